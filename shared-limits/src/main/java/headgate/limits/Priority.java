@@ -1,0 +1,9 @@
+package headgate.limits;
+
+/** Who is admitted first when calls have to wait, from most to least important. */
+public enum Priority {
+    CRITICAL,
+    HIGH,
+    NORMAL,
+    LOW
+}
