@@ -1,0 +1,110 @@
+package headgate.perf.load;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A client's kept-alive connection, with one request on it at a time. Used only on its event loop. */
+@SuppressWarnings("FutureReturnValueIgnored") // Every failure ends in a close, which is heard.
+final class Connection extends ChannelInboundHandlerAdapter {
+    private final Target target;
+    private final EventLoop loop;
+    private final Consumer<Connection> onClosed;
+    private @Nullable Channel channel;
+    private @Nullable Consumer<Outcome> onEnd;
+    private int status;
+    private boolean keepAlive;
+    private boolean closed;
+
+    Connection(Target target, EventLoop loop, Consumer<Connection> onClosed) {
+        this.target = target;
+        this.loop = loop;
+        this.onClosed = onClosed;
+    }
+
+    /** Sends the request, connecting first if need be. {@code onEnd} is called exactly once. */
+    void send(Consumer<Outcome> onEnd) {
+        this.onEnd = onEnd;
+        if (channel != null) {
+            write(channel);
+            return;
+        }
+        ChannelFuture connecting = target.connect(loop, this);
+        channel = connecting.channel();
+        connecting.addListener(result -> {
+            if (result.isSuccess()) {
+                write(connecting.channel());
+            } else {
+                close(Outcome.FAILED);
+            }
+        });
+    }
+
+    boolean isReusable() {
+        return !closed;
+    }
+
+    /** Hangs up, ending the request in progress, if any, with {@code outcome}. */
+    void close(Outcome outcome) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        // A channel that could not be made, for want of file descriptors, was never registered.
+        if (channel != null && channel.isRegistered()) {
+            channel.close();
+        }
+        onClosed.accept(this);
+        end(outcome);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        boolean broken = message instanceof HttpObject part && part.decoderResult().isFailure();
+        if (message instanceof HttpResponse head) {
+            status = head.status().code();
+            keepAlive = HttpUtil.isKeepAlive(head);
+        }
+        ReferenceCountUtil.release(message);
+        if (broken) {
+            close(Outcome.FAILED);
+        } else if (message instanceof LastHttpContent && status >= 200) {
+            if (keepAlive && context.channel().isActive()) {
+                end(Outcome.of(status));
+            } else {
+                close(Outcome.of(status));
+            }
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        close(Outcome.FAILED);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        close(Outcome.FAILED);
+    }
+
+    private void write(Channel open) {
+        open.writeAndFlush(target.request(), open.voidPromise());
+    }
+
+    private void end(Outcome outcome) {
+        Consumer<Outcome> waiting = onEnd;
+        onEnd = null;
+        if (waiting != null) {
+            waiting.accept(outcome);
+        }
+    }
+}

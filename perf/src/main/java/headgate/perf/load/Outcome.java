@@ -1,0 +1,20 @@
+package headgate.perf.load;
+
+/** How a request ended, as its client saw it. */
+public enum Outcome {
+    /** A whole answer with a status below 400. */
+    OK,
+    /** 503 or 429. */
+    REFUSED,
+    /** The client gave up at its deadline. */
+    LATE,
+    /** Any other status, or a broken connection. */
+    FAILED;
+
+    static Outcome of(int status) {
+        if (status < 400) {
+            return OK;
+        }
+        return status == 503 || status == 429 ? REFUSED : FAILED;
+    }
+}

@@ -1,0 +1,5 @@
+/** The {@code perf} command. */
+@NullMarked
+package headgate.perf;
+
+import org.jspecify.annotations.NullMarked;
