@@ -1,0 +1,47 @@
+package headgate.limits;
+
+import headgate.limits.internal.gradient.GradientPolicy;
+import headgate.limits.internal.policy.BulkheadPolicy;
+import headgate.limits.internal.policy.LimitPolicy;
+import headgate.limits.internal.policy.NoLimitPolicy;
+import headgate.limits.internal.policy.SemaphorePolicy;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** A spec and the policy that carries it out, swapped as one. */
+record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
+    private Rules(LimitSpec spec, LimitPolicy policy) {
+        this(spec, policy, TimeUnit.NANOSECONDS.convert(spec.queueTimeout()));
+    }
+
+    static Rules of(LimitSpec spec, LongSupplier clock) {
+        return new Rules(spec, newPolicy(spec, OptionalInt.empty(), clock));
+    }
+
+    /** The rules for a changed spec. They keep this policy, and what it has learned, wherever it still fits. */
+    Rules changedTo(LimitSpec next, LongSupplier clock) {
+        if (next.policy() == Policy.GRADIENT && policy instanceof GradientPolicy gradient) {
+            gradient.reconfigure(next);
+            return new Rules(next, gradient);
+        }
+        if (next.policy() == spec.policy() && next.maxConcurrent() == spec.maxConcurrent()) {
+            return new Rules(next, policy);
+        }
+        OptionalInt previousLimit = spec.policy() == Policy.NONE ? OptionalInt.empty() : OptionalInt.of(policy.limit());
+        return new Rules(next, newPolicy(next, previousLimit, clock));
+    }
+
+    boolean observes() {
+        return spec.mode() == Mode.OBSERVE;
+    }
+
+    private static LimitPolicy newPolicy(LimitSpec spec, OptionalInt previousLimit, LongSupplier clock) {
+        return switch (spec.policy()) {
+            case GRADIENT -> new GradientPolicy(spec, previousLimit, clock);
+            case BULKHEAD -> new BulkheadPolicy(spec.maxConcurrent());
+            case SEMAPHORE -> new SemaphorePolicy(spec.maxConcurrent());
+            case NONE -> new NoLimitPolicy();
+        };
+    }
+}

@@ -1,0 +1,17 @@
+package headgate.limits;
+
+import org.jspecify.annotations.Nullable;
+
+record StatusSnapshot(
+        Policy policy,
+        Mode mode,
+        int limit,
+        int inFlight,
+        int queued,
+        long admitted,
+        long refused,
+        long wouldRefuse,
+        boolean atCeiling,
+        @Nullable GradientStatus gradient,
+        @Nullable FleetStatus fleet)
+        implements LimiterStatus {}

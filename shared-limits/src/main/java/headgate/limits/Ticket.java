@@ -1,0 +1,125 @@
+package headgate.limits;
+
+import java.lang.System.Logger.Level;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a limiter's queue, which ends in a {@link Permit} or a {@link Refusal}.
+ *
+ * <p>A thread that may block calls {@link #await}. An event loop calls {@link #onDecision}, and sets a timer for
+ * {@link #nanosLeft} that calls {@link #expire}. Whoever loses interest calls {@link #cancel}.
+ */
+public final class Ticket implements Admission {
+    private static final System.Logger LOG = System.getLogger(Ticket.class.getName());
+
+    private final WaitQueue queue;
+    final Lane lane;
+    final long since;
+    final long maxWaitNanos;
+
+    private final CountDownLatch announced = new CountDownLatch(1);
+    /** Written only under the queue's lock, which settles every race between grant, expiry and cancellation. */
+    private volatile @Nullable Admission decision;
+
+    private @Nullable Runnable callback;
+
+    Ticket(WaitQueue queue, Lane lane, long since, long maxWaitNanos) {
+        this.queue = queue;
+        this.lane = lane;
+        this.since = since;
+        this.maxWaitNanos = maxWaitNanos;
+    }
+
+    /**
+     * Waits for the decision.
+     *
+     * @return a {@link Permit} or a {@link Refusal}
+     * @throws InterruptedException if the thread is interrupted while it waits; the ticket is then cancelled
+     */
+    public Admission await() throws InterruptedException {
+        Admission decided;
+        try {
+            while ((decided = decision) == null) {
+                long left = nanosLeft();
+                if (left == 0 || (!announced.await(left, TimeUnit.NANOSECONDS) && nanosLeft() == 0)) {
+                    expire();
+                }
+            }
+        } catch (InterruptedException e) {
+            cancel();
+            throw e;
+        }
+        return decided;
+    }
+
+    /**
+     * Runs the action once when the ticket is decided, or at once if it already is. It runs on the thread that
+     * decided, often one that is closing another permit, so it should only hand work to its own thread.
+     */
+    public void onDecision(Runnable action) {
+        synchronized (announced) {
+            if (decision == null) {
+                Runnable earlier = callback;
+                callback = earlier == null
+                        ? action
+                        : () -> {
+                            runGuarded(earlier);
+                            action.run();
+                        };
+                return;
+            }
+        }
+        action.run();
+    }
+
+    /** A {@link Permit} or a {@link Refusal}, or null while the ticket waits. */
+    public @Nullable Admission decision() {
+        return decision;
+    }
+
+    /** How much longer the ticket may wait; 0 once it is due or decided. Overload can shorten it. */
+    public long nanosLeft() {
+        return queue.nanosLeft(this);
+    }
+
+    /** Ends the wait with {@link Refusal#QUEUE_TIMEOUT}, unless it has ended. Afterwards there is a decision. */
+    public void expire() {
+        queue.expire(this);
+    }
+
+    /**
+     * Leaves the queue, or gives the permit back if one was granted. Afterwards the decision is a refusal: {@link
+     * Refusal#QUEUE_TIMEOUT}, not counted as one, unless there was another. Safe to repeat, and from any thread.
+     */
+    public void cancel() {
+        queue.cancel(this);
+    }
+
+    void decide(Admission admission) {
+        decision = admission;
+    }
+
+    /** Tells whoever waits. Called outside the queue's lock. */
+    void announce() {
+        Runnable action;
+        synchronized (announced) {
+            action = callback;
+            callback = null;
+        }
+        announced.countDown();
+        if (action != null) {
+            runGuarded(action);
+        }
+    }
+
+    /** One waiter's fault must not reach the unrelated call that woke it, nor keep other waiters asleep. */
+    private static void runGuarded(Runnable action) {
+        try {
+            action.run();
+        } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "A ticket's onDecision action failed", e);
+        }
+    }
+}

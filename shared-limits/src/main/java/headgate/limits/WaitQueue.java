@@ -1,0 +1,188 @@
+package headgate.limits;
+
+import headgate.limits.internal.policy.LimitPolicy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that wait for a permit: by priority, then by key, then by age.
+ *
+ * <p>This object's monitor is the limiter's one lock. Tickets are decided under it and told outside it.
+ */
+final class WaitQueue {
+    private final Limiter limiter;
+    private final List<Tier> tiers =
+            Arrays.stream(Priority.values()).map(Tier::new).toList();
+    private final SequencedSet<Ticket> byAge = new LinkedHashSet<>();
+    private final Waterline waterline = new Waterline();
+    private volatile int size;
+
+    WaitQueue(Limiter limiter) {
+        this.limiter = limiter;
+    }
+
+    int size() {
+        return size;
+    }
+
+    Tier tier(Priority priority) {
+        return tiers.get(priority.ordinal());
+    }
+
+    /** Queues a call that could not enter at once, if it may wait and there is a place for it. */
+    Admission join(Priority priority, @Nullable String key, int capacity, long maxWaitNanos) {
+        List<Ticket> decided = new ArrayList<>(2);
+        Admission admission;
+        synchronized (this) {
+            long now = limiter.now();
+            advance(now, decided);
+            Permit permit = size == 0 ? limiter.tryEnter(priority, key) : null;
+            if (permit != null) {
+                admission = permit;
+            } else if (capacity == 0) {
+                admission = limiter.refuse(Refusal.LIMIT_REACHED);
+            } else if (maxWaitNanos <= 0) {
+                admission = limiter.refuse(Refusal.QUEUE_TIMEOUT);
+            } else if (size >= capacity && !displaceFor(priority, key, decided)) {
+                admission = limiter.refuse(Refusal.QUEUE_FULL);
+            } else {
+                Ticket ticket = add(priority, key, now, maxWaitNanos);
+                // A permit that came back before the size was published has woken nobody.
+                advance(now, decided);
+                Admission decision = ticket.decision();
+                admission = decision == null ? ticket : decision;
+            }
+        }
+        decided.forEach(Ticket::announce);
+        return admission;
+    }
+
+    /** Admits as many waiters as there is room for, and sheds those that have waited too long. */
+    void drain(@Nullable Permit returned) {
+        if (size == 0) {
+            return;
+        }
+        List<Ticket> decided = new ArrayList<>(2);
+        synchronized (this) {
+            if (returned != null && returned.key != null) {
+                tier(returned.priority).recount(returned.key);
+            }
+            advance(limiter.now(), decided);
+        }
+        decided.forEach(Ticket::announce);
+    }
+
+    synchronized long nanosLeft(Ticket ticket) {
+        return ticket.decision() == null ? Math.max(0, nanosLeft(ticket, limiter.now())) : 0;
+    }
+
+    void expire(Ticket ticket) {
+        synchronized (this) {
+            if (ticket.decision() != null) {
+                return;
+            }
+            settle(ticket, limiter.refuse(Refusal.QUEUE_TIMEOUT));
+        }
+        ticket.announce();
+    }
+
+    void cancel(Ticket ticket) {
+        Admission before;
+        synchronized (this) {
+            before = ticket.decision();
+            if (before == null) {
+                settle(ticket, Refusal.QUEUE_TIMEOUT);
+            } else if (before instanceof Permit) {
+                ticket.decide(Refusal.QUEUE_TIMEOUT);
+            }
+        }
+        if (before == null) {
+            ticket.announce();
+        } else if (before instanceof Permit permit) {
+            permit.close();
+        }
+    }
+
+    private void advance(long now, List<Ticket> decided) {
+        while (size > 0) {
+            Ticket oldest = byAge.getFirst();
+            Ticket ticket = nanosLeft(oldest, now) <= 0 ? oldest : next();
+            Admission decision = nanosLeft(ticket, now) <= 0 ? limiter.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
+            if (decision == null) {
+                return;
+            }
+            settle(ticket, decision);
+            decided.add(ticket);
+        }
+    }
+
+    private @Nullable Permit grant(Ticket ticket) {
+        Permit permit = limiter.tryEnter(ticket.lane.priority, ticket.lane.key);
+        if (permit != null) {
+            waterline.onGrant(ticket.lane, permit.policy.limit());
+        }
+        return permit;
+    }
+
+    private Ticket next() {
+        int rank = 0;
+        while (tiers.get(rank).isEmpty()) {
+            rank++;
+        }
+        Lane lane = tiers.get(rank).neediest();
+        return isHurried(lane) ? lane.tickets.getLast() : lane.tickets.getFirst();
+    }
+
+    /** Frees a place, if some waiter has less claim to it than the newcomer. */
+    private boolean displaceFor(Priority priority, @Nullable String key, List<Ticket> decided) {
+        int rank = tiers.size() - 1;
+        while (tiers.get(rank).isEmpty()) {
+            rank--;
+        }
+        Tier lowest = tiers.get(rank);
+        Lane lane = lowest.greediest();
+        if (rank < priority.ordinal() || (rank == priority.ordinal() && lane.demand() <= lowest.demandOf(key) + 1)) {
+            return false;
+        }
+        Ticket lastInLine = isHurried(lane) ? lane.tickets.getFirst() : lane.tickets.getLast();
+        settle(lastInLine, limiter.refuse(Refusal.DISPLACED));
+        decided.add(lastInLine);
+        return true;
+    }
+
+    private Ticket add(Priority priority, @Nullable String key, long now, long maxWaitNanos) {
+        Tier tier = tier(priority);
+        Ticket ticket = new Ticket(this, tier.laneOf(key, isOverloaded()), now, maxWaitNanos);
+        tier.add(ticket);
+        byAge.add(ticket);
+        size = byAge.size();
+        return ticket;
+    }
+
+    private void settle(Ticket ticket, Admission decision) {
+        tier(ticket.lane.priority).remove(ticket, decision instanceof Permit);
+        byAge.remove(ticket);
+        size = byAge.size();
+        ticket.decide(decision);
+    }
+
+    private long nanosLeft(Ticket ticket, long now) {
+        long wait = isHurried(ticket.lane)
+                ? Math.min(ticket.maxWaitNanos, limiter.overloadWaitNanos())
+                : ticket.maxWaitNanos;
+        return wait - Math.max(0, now - ticket.since);
+    }
+
+    /** Whether the lane is served newest first, and waits only briefly. */
+    private boolean isHurried(Lane lane) {
+        return isOverloaded() && !waterline.covers(lane);
+    }
+
+    private boolean isOverloaded() {
+        return limiter.overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
+    }
+}

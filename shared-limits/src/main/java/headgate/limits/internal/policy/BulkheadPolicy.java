@@ -1,0 +1,47 @@
+package headgate.limits.internal.policy;
+
+import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadConfig;
+import java.time.Duration;
+
+/** A resilience4j bulkhead that never waits. It is replaced, never resized: shrinking one blocks until calls end. */
+public final class BulkheadPolicy implements LimitPolicy {
+    private final int limit;
+    private final Bulkhead bulkhead;
+
+    public BulkheadPolicy(int limit) {
+        this.limit = limit;
+        this.bulkhead = Bulkhead.of(
+                "headgate",
+                BulkheadConfig.custom()
+                        .maxConcurrentCalls(limit)
+                        .maxWaitDuration(Duration.ZERO)
+                        .fairCallHandlingStrategyEnabled(false)
+                        .build());
+    }
+
+    @Override
+    public int limit() {
+        return limit;
+    }
+
+    @Override
+    public boolean tryEnter() {
+        // resilience4j 2.4.0 refuses an interrupted thread even with permits free. That thread may be closing its own
+        // permit and admitting a waiter, which would then be left asleep.
+        boolean interrupted = false;
+        boolean entered;
+        while (!(entered = bulkhead.tryAcquirePermission()) && Thread.interrupted()) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return entered;
+    }
+
+    @Override
+    public void exit() {
+        bulkhead.onComplete();
+    }
+}

@@ -1,0 +1,50 @@
+package headgate.limits.internal.policy;
+
+import headgate.limits.GradientStatus;
+import headgate.limits.Outcome;
+import headgate.limits.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The swappable part of a limiter. Every method may be called by many threads at once, some under the queue's lock,
+ * so none may wait or call back into the limiter.
+ */
+public interface LimitPolicy {
+    /** What {@link #overloadWaitNanos} gives while the queue keeps up. */
+    long NOT_OVERLOADED = Long.MAX_VALUE;
+
+    /** How many calls may be in flight. Read on every acquire. It may rise only within {@link #onSample}. */
+    int limit();
+
+    /** The policy's own gate, if it has one. The limiter also checks its total against {@link #limit}. */
+    default boolean tryEnter() {
+        return true;
+    }
+
+    /** Undoes one successful {@link #tryEnter}. */
+    default void exit() {}
+
+    /** Whether the policy has any use for samples. */
+    default boolean learns() {
+        return false;
+    }
+
+    /**
+     * A call that this policy admitted was answered.
+     *
+     * @param inFlight the limiter's total, which still counts this call
+     */
+    default void onSample(Outcome outcome, long latencyNanos, int inFlight, int queued) {}
+
+    /** A call was refused, or in observe mode would have been. */
+    default void onShed(Refusal refusal) {}
+
+    /** In sustained overload, how briefly calls wait; they are then served newest first. */
+    default long overloadWaitNanos() {
+        return NOT_OVERLOADED;
+    }
+
+    default @Nullable GradientStatus gradient() {
+        return null;
+    }
+}
