@@ -1,0 +1,75 @@
+package headgate.core.config;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One valid configuration, with every default filled in. Sizes are in bytes, and paths are absolute.
+ *
+ * @param pools by name, in the order of the file
+ * @param routes never empty: a single pool with no routes gets one that matches everything
+ */
+public record Config(
+        EngineKind engine,
+        InetSocketAddress listen,
+        InetSocketAddress admin,
+        @Nullable Secret adminToken,
+        @Nullable Tls tls,
+        List<Cidr> trustedProxies,
+        @Nullable String priorityHeader,
+        Drain drain,
+        AccessLog accessLog,
+        @Nullable Store store,
+        Threads threads,
+        Clients clients,
+        Map<String, PoolConfig> pools,
+        List<RouteConfig> routes) {
+
+    public Config {
+        trustedProxies = List.copyOf(trustedProxies);
+        pools = Collections.unmodifiableMap(new LinkedHashMap<>(pools));
+        routes = List.copyOf(routes);
+    }
+
+    /** The PEM files that the proxy port serves. */
+    public record Tls(Path cert, Path key) {}
+
+    /** How to stop: keep accepting for {@code delay}, then give running requests {@code timeout}. */
+    public record Drain(Duration delay, Duration timeout) {}
+
+    /** Where one JSON line for each request goes. */
+    public sealed interface AccessLog {
+        record None() implements AccessLog {}
+
+        record Stdout() implements AccessLog {}
+
+        record File(Path path) implements AccessLog {}
+    }
+
+    /** The Redis or Valkey server that counts a fleet's permits. Its URL may hold a password. */
+    public record Store(Secret url, String namespace) {}
+
+    /** What the loom engine runs requests on. */
+    public sealed interface Threads {
+        record Virtual() implements Threads {}
+
+        record Platform(int core, int max, int queue) implements Threads {}
+    }
+
+    /** Bounds on what clients may ask of the gateway. {@code minRate} is in bytes a second. */
+    public record Clients(
+            int maxConnections,
+            int maxHead,
+            long maxBody,
+            Duration headTimeout,
+            Duration stallTimeout,
+            long minRate,
+            Duration idleTimeout,
+            long maxBuffered) {}
+}

@@ -1,0 +1,7 @@
+package headgate.core.config;
+
+/** Which engine moves the bytes. */
+public enum EngineKind {
+    LOOM,
+    REACTIVE
+}
