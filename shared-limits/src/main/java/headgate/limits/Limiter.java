@@ -95,7 +95,7 @@ public final class Limiter implements AutoCloseable {
         Rules current = rules;
         LimitPolicy policy = current.policy();
         boolean entered = policy.tryEnter();
-        if (entered && !occupancy.tryEnter((long) policy.limit() + (current.observes() ? occupancy.excess() : 0))) {
+        if (entered && !occupy(current) && !(policy.makeRoom() && occupy(current))) {
             policy.exit();
             entered = false;
         }
@@ -110,12 +110,16 @@ public final class Limiter implements AutoCloseable {
         if (key != null) {
             queue.tier(priority).hold(key);
         }
-        return new Permit(this, policy, !entered, priority, key);
+        return new Permit(this, policy, !entered, occupancy.inFlight(), priority, key);
     }
 
-    void sample(LimitPolicy policy, Outcome outcome, long latencyNanos) {
+    private boolean occupy(Rules current) {
+        return occupancy.tryEnter((long) current.policy().limit() + (current.observes() ? occupancy.excess() : 0));
+    }
+
+    void sample(LimitPolicy policy, Outcome outcome, long latencyNanos, int level) {
         int before = policy.limit();
-        policy.onSample(outcome, latencyNanos, occupancy.inFlight(), queue.size());
+        policy.onSample(outcome, latencyNanos, level, occupancy.inFlight(), queue.size());
         if (policy.limit() > before) {
             queue.drain(null);
         }

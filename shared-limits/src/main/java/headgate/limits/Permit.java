@@ -25,6 +25,8 @@ public final class Permit implements Admission, AutoCloseable {
     final LimitPolicy policy;
     /** Admitted beyond the limit in observe mode, and so without passing the policy's gate. */
     final boolean excess;
+    /** How many calls were in flight once this one was admitted. */
+    private final int level;
 
     final Priority priority;
     /** The key under which this permit is counted, if it is. */
@@ -33,10 +35,11 @@ public final class Permit implements Admission, AutoCloseable {
     @SuppressWarnings("unused") // Reached through STATE.
     private volatile int state;
 
-    Permit(Limiter limiter, LimitPolicy policy, boolean excess, Priority priority, @Nullable String key) {
+    Permit(Limiter limiter, LimitPolicy policy, boolean excess, int level, Priority priority, @Nullable String key) {
         this.limiter = limiter;
         this.policy = policy;
         this.excess = excess;
+        this.level = level;
         this.priority = priority;
         this.key = key;
     }
@@ -49,7 +52,7 @@ public final class Permit implements Admission, AutoCloseable {
      */
     public void sample(Outcome outcome, long latencyNanos) {
         if (policy.learns() && STATE.compareAndSet(this, HELD, SAMPLED)) {
-            limiter.sample(policy, outcome, Math.max(0, latencyNanos));
+            limiter.sample(policy, outcome, Math.max(0, latencyNanos), level);
         }
     }
 

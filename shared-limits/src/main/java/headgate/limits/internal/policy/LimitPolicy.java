@@ -13,7 +13,7 @@ public interface LimitPolicy {
     /** What {@link #overloadWaitNanos} gives while the queue keeps up. */
     long NOT_OVERLOADED = Long.MAX_VALUE;
 
-    /** How many calls may be in flight. Read on every acquire. It may rise only within {@link #onSample}. */
+    /** How many calls may be in flight. Read on every acquire. It rises in {@link #onSample} or {@link #makeRoom}. */
     int limit();
 
     /** The policy's own gate, if it has one. The limiter also checks its total against {@link #limit}. */
@@ -32,9 +32,15 @@ public interface LimitPolicy {
     /**
      * A call that this policy admitted was answered.
      *
-     * @param inFlight the limiter's total, which still counts this call
+     * @param level the limiter's total just after this call was admitted
+     * @param inFlight the limiter's total now, which still counts this call
      */
-    default void onSample(Outcome outcome, long latencyNanos, int inFlight, int queued) {}
+    default void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {}
+
+    /** A call found the limit reached. Tells whether the policy raised the limit for it. */
+    default boolean makeRoom() {
+        return false;
+    }
 
     /** A call was refused, or in observe mode would have been. */
     default void onShed(Refusal refusal) {}
