@@ -1,0 +1,62 @@
+package headgate.core.http;
+
+import java.util.Locale;
+
+/** Why the gateway answered a request itself. The same word appears in the body, the log and metric labels. */
+public enum Reason {
+    LIMIT_REACHED(503, "connection_limit_reached", "The service is handling as many requests as it can."),
+    QUEUE_FULL(503, "connection_limit_reached", "Too many requests are already waiting for the service."),
+    QUEUE_TIMEOUT(503, "connection_limit_reached", "The request waited too long for its turn."),
+    DISPLACED(503, "connection_limit_reached", "A request with a better claim took this one's place in the queue."),
+    DRAINING(503, "proxy_internal_response", "The gateway is shutting down."),
+    TOO_MANY_CONNECTIONS(503, "proxy_internal_response", "The gateway has as many connections as it can hold."),
+    NO_HEALTHY_SERVER(503, "destination_unavailable", "No server of the service is healthy."),
+    THREADS_EXHAUSTED(503, "proxy_internal_response", "The gateway has no thread free for the request."),
+    CONNECT_FAILED(502, "connection_refused", "The gateway could not connect to the service."),
+    BAD_RESPONSE(502, "http_protocol_error", "The service's response was not valid HTTP."),
+    SERVER_CLOSED(502, "connection_terminated", "The service closed the connection before it had answered."),
+    CONNECT_TIMEOUT(504, "connection_timeout", "The service did not accept a connection in time."),
+    RESPONSE_TIMEOUT(504, "http_response_timeout", "The service did not answer in time."),
+    BAD_REQUEST(400, "http_request_error", "The request is malformed, or can be read in two ways."),
+    NO_ROUTE(404, "destination_not_found", "No route matches the request."),
+    CLIENT_TIMEOUT(408, "http_request_error", "The request arrived too slowly."),
+    BODY_TOO_LARGE(413, "http_request_error", "The request's body is larger than the gateway accepts."),
+    HEAD_TOO_LARGE(431, "http_request_error", "The request's head is larger than the gateway accepts.");
+
+    private final int status;
+    private final String word = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    /** The error type of RFC 9209, section 2.3. */
+    final String proxyError;
+
+    final String detail;
+
+    Reason(int status, String proxyError, String detail) {
+        this.status = status;
+        this.proxyError = proxyError;
+        this.detail = detail;
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public String word() {
+        return word;
+    }
+
+    /** The status's reason phrase, which is also the problem's title. */
+    public String phrase() {
+        return switch (status) {
+            case 400 -> "Bad Request";
+            case 404 -> "Not Found";
+            case 408 -> "Request Timeout";
+            case 413 -> "Content Too Large";
+            case 431 -> "Request Header Fields Too Large";
+            case 502 -> "Bad Gateway";
+            case 503 -> "Service Unavailable";
+            case 504 -> "Gateway Timeout";
+            default -> throw new IllegalStateException("No phrase for " + status);
+        };
+    }
+}

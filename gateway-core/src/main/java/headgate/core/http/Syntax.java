@@ -1,0 +1,65 @@
+package headgate.core.http;
+
+/** Which characters HTTP allows where. The engines' parsers differ in how much they let through. */
+final class Syntax {
+    private static final boolean[] TOKEN = alphanumericsAnd("!#$%&'*+-.^_`|~");
+    private static final boolean[] AUTHORITY = alphanumericsAnd("-._~%!$&'()*+;=:[]");
+
+    /** Any number of this many digits fits a long. */
+    private static final int MAX_LENGTH_DIGITS = 18;
+
+    private Syntax() {}
+
+    static boolean isToken(String text) {
+        return !text.isEmpty() && allIn(TOKEN, text);
+    }
+
+    static boolean isAuthority(String text) {
+        return allIn(AUTHORITY, text);
+    }
+
+    /** RFC 9110, section 5.5. */
+    static boolean isField(String name, String value) {
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if ((c < ' ' && c != '\t') || c == 0x7f) {
+                return false;
+            }
+        }
+        return isToken(name);
+    }
+
+    /** Returns -1 for anything but digits. */
+    static long contentLength(String value) {
+        if (value.isEmpty() || value.length() > MAX_LENGTH_DIGITS) {
+            return -1;
+        }
+        long length = 0;
+        for (int i = 0; i < value.length(); i++) {
+            int digit = value.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            length = length * 10 + digit;
+        }
+        return length;
+    }
+
+    private static boolean allIn(boolean[] allowed, String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= allowed.length || !allowed[c]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean[] alphanumericsAnd(String marks) {
+        boolean[] allowed = new boolean[128];
+        for (char c = 0; c < allowed.length; c++) {
+            allowed[c] = Character.isLetterOrDigit(c) || marks.indexOf(c) >= 0;
+        }
+        return allowed;
+    }
+}

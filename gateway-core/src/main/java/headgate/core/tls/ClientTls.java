@@ -1,0 +1,87 @@
+package headgate.core.tls;
+
+import headgate.core.config.ConfigException;
+import headgate.core.config.PoolConfig;
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Objects;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** TLS towards a pool's servers. Their certificates and names are always verified. */
+public final class ClientTls {
+    /** Empty for the system's authorities. */
+    private final List<X509Certificate> authorities;
+
+    private final @Nullable Identity identity;
+    private final SSLContext context;
+
+    private ClientTls(List<X509Certificate> authorities, @Nullable Identity identity) throws ConfigException {
+        this.authorities = authorities;
+        this.identity = identity;
+        try {
+            context = SSLContext.getInstance("TLS");
+            context.init(identity == null ? null : new KeyManager[] {new IdentityKeys(identity)}, trust(), null);
+        } catch (GeneralSecurityException | IOException e) {
+            throw new ConfigException("TLS to servers cannot be set up: " + e.getMessage());
+        }
+    }
+
+    public static ClientTls read(PoolConfig.@Nullable Tls files) throws ConfigException {
+        if (files == null) {
+            return new ClientTls(List.of(), null);
+        }
+        return new ClientTls(
+                files.ca() == null ? List.of() : PemFiles.certificates(files.ca()),
+                files.cert() == null || files.key() == null ? null : Identity.read(files.cert(), files.key()));
+    }
+
+    /** True if connections made with the other are as good as ones made with this. */
+    public boolean hasSameMaterial(ClientTls other) {
+        return authorities.equals(other.authorities) && Objects.equals(identity, other.identity);
+    }
+
+    public SSLEngine newEngine(String host, int port) {
+        SSLEngine engine = context.createSSLEngine(host, port);
+        engine.setUseClientMode(true);
+        engine.setSSLParameters(verifying(engine.getSSLParameters()));
+        return engine;
+    }
+
+    public Socket wrap(Socket connected, String host) throws IOException {
+        SSLSocket socket =
+                (SSLSocket) context.getSocketFactory().createSocket(connected, host, connected.getPort(), true);
+        socket.setSSLParameters(verifying(socket.getSSLParameters()));
+        return socket;
+    }
+
+    private static SSLParameters verifying(SSLParameters parameters) {
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        parameters.setProtocols(ServerTls.PROTOCOLS.toArray(String[]::new));
+        return parameters;
+    }
+
+    private TrustManager @Nullable [] trust() throws GeneralSecurityException, IOException {
+        if (authorities.isEmpty()) {
+            return null;
+        }
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        for (X509Certificate authority : authorities) {
+            store.setCertificateEntry(Integer.toString(store.size()), authority);
+        }
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(store);
+        return factory.getTrustManagers();
+    }
+}

@@ -1,0 +1,5 @@
+/** TLS contexts from PEM files. */
+@NullMarked
+package headgate.core.tls;
+
+import org.jspecify.annotations.NullMarked;

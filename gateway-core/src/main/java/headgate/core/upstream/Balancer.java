@@ -1,0 +1,64 @@
+package headgate.core.upstream;
+
+import headgate.core.config.PoolConfig;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses a server. Both ways walk the list from a rotating start: round-robin takes the first candidate, and
+ * least-requests the least busy of several.
+ *
+ * <p>A server that is warming up or failing fast has few requests in flight, so it would win every comparison. It is
+ * therefore a candidate only by a draw, which holds it to its weight's part of an even share.
+ */
+final class Balancer {
+    /** Small pools are compared whole. In large ones, more candidates add cost and hardly any evenness. */
+    private static final int CANDIDATES = 8;
+
+    private final AtomicInteger turn = new AtomicInteger();
+    private final DoubleSupplier random;
+
+    Balancer(DoubleSupplier random) {
+        this.random = random;
+    }
+
+    @Nullable
+    Server choose(List<Server> servers, List<Server> tried, PoolConfig config, long now) {
+        int size = servers.size();
+        boolean leastRequests = config.balance() == PoolConfig.Balance.LEAST_REQUESTS;
+        int wanted = leastRequests ? Math.min(size, CANDIDATES) : 1;
+        long slowStart = config.slowStart().toNanos();
+        int start = size > 1 ? Math.floorMod(turn.getAndIncrement(), size) : 0;
+        Server best = null;
+        Server lostDraw = null;
+        Server ejected = null;
+        for (int step = 0, found = 0; step < size && found < wanted; step++) {
+            Server server = servers.get((start + step) % size);
+            if (!server.passesChecks() || tried.contains(server)) {
+                continue;
+            }
+            if (server.isEjected(now)) {
+                ejected = lessBusy(ejected, server);
+                continue;
+            }
+            double weight = server.warmth(now, slowStart) * (leastRequests ? server.reliability() : 1);
+            if (weight < 1 && random.getAsDouble() >= weight / wanted) {
+                lostDraw = lessBusy(lostDraw, server);
+                continue;
+            }
+            if (found++ == 0 && step > 0) {
+                // Or the next in line would get the turns of those that were passed over, as well as its own.
+                turn.addAndGet(step);
+            }
+            best = lessBusy(best, server);
+        }
+        // An ejection is a guess, and a guess is no reason to refuse a request.
+        return best != null ? best : lostDraw != null ? lostDraw : ejected;
+    }
+
+    private static Server lessBusy(@Nullable Server first, Server second) {
+        return first == null || second.inFlight() < first.inFlight() ? second : first;
+    }
+}

@@ -1,0 +1,139 @@
+package headgate.core.upstream;
+
+import headgate.core.config.ServerUrl;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One address of a pool, and what is known of its health. It outlasts reloads for as long as the pool lists it. */
+public final class Server {
+    /** A check may be lost to one slow moment, so it takes two in a row. */
+    private static final int FAILED_CHECKS_TO_LEAVE = 2;
+
+    /** Each answer moves the failure share this far, so it reflects the last dozen or so. */
+    private static final double FAILURE_SMOOTHING = 0.125;
+
+    /** Below this share, fast failures barely lower a server's in-flight count. One failure alone stays below it. */
+    private static final double SUSPECT_FAILURE_SHARE = 0.2;
+
+    /** A server needs some traffic to show that it has recovered. */
+    private static final double LEAST_WEIGHT = 0.05;
+
+    final ServerUrl source;
+    final AtomicBoolean checking = new AtomicBoolean();
+    private final String url;
+    private final String hostField;
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private final AtomicInteger failuresInARow = new AtomicInteger();
+    private final AtomicInteger failedChecks = new AtomicInteger();
+
+    volatile Endpoint endpoint;
+    private volatile boolean ejected;
+    private volatile long ejectedUntil;
+    private volatile boolean warming;
+    private volatile long warmingSince;
+
+    /** Updated without a lock: a lost update is one answer fewer in an estimate. */
+    private volatile double failureShare;
+
+    Server(ServerUrl source, String url, Endpoint endpoint) {
+        this.source = source;
+        this.url = url;
+        this.endpoint = endpoint;
+        String authority = source.authority();
+        boolean defaultPort = source.port() == (source.secure() ? 443 : 80);
+        this.hostField = defaultPort ? authority.substring(0, authority.lastIndexOf(':')) : authority;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** The Host field that names this server. */
+    public String hostField() {
+        return hostField;
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public int inFlight() {
+        return inFlight.get();
+    }
+
+    public int idleConnections() {
+        return endpoint.idleCount.get();
+    }
+
+    public void enter() {
+        inFlight.incrementAndGet();
+    }
+
+    public void exit() {
+        inFlight.decrementAndGet();
+    }
+
+    /** Notes a response head. A 5xx is the server's own word, so it never counts towards ejection. */
+    public void answered(int status) {
+        if (failuresInARow.get() != 0) {
+            failuresInARow.set(0);
+        }
+        noteOutcome(status >= 500);
+    }
+
+    /** Notes an attempt that got no response, and returns how many in a row have. */
+    int failed() {
+        noteOutcome(true);
+        return failuresInARow.incrementAndGet();
+    }
+
+    private void noteOutcome(boolean failure) {
+        double share = failureShare;
+        if (failure || share > 0.001) {
+            failureShare = share + FAILURE_SMOOTHING * ((failure ? 1 : 0) - share);
+        }
+    }
+
+    public boolean passesChecks() {
+        return failedChecks.get() < FAILED_CHECKS_TO_LEAVE;
+    }
+
+    /** Returns true if this check changed whether the server is used. */
+    boolean checked(boolean passed, long now) {
+        boolean before = passesChecks();
+        failedChecks.updateAndGet(count -> passed ? 0 : Math.min(count + 1, FAILED_CHECKS_TO_LEAVE));
+        if (passed && !before) {
+            startAfresh(now);
+        }
+        return before != passesChecks();
+    }
+
+    public boolean isEjected(long now) {
+        return ejected && now - ejectedUntil < 0;
+    }
+
+    void eject(long until) {
+        ejectedUntil = until;
+        ejected = true;
+        startAfresh(until);
+    }
+
+    void startAfresh(long since) {
+        failuresInARow.set(0);
+        failureShare = 0;
+        warmingSince = since;
+        warming = true;
+    }
+
+    /** The part of an even share that slow start allows, up to 1. */
+    double warmth(long now, long slowStartNanos) {
+        long age = now - warmingSince;
+        return !warming || age >= slowStartNanos ? 1 : Math.max(LEAST_WEIGHT, (double) age / slowStartNanos);
+    }
+
+    /** The part of an even share that recent failures allow, up to 1. */
+    double reliability() {
+        double share = failureShare;
+        return share < SUSPECT_FAILURE_SHARE ? 1 : Math.max(LEAST_WEIGHT, 1 - share);
+    }
+}
