@@ -1,0 +1,95 @@
+package headgate.core.metrics;
+
+import headgate.core.CallObserver;
+import headgate.core.CallRecord;
+import headgate.core.http.Reason;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+
+/** One route's counters. With no access log, recording a call allocates nothing and takes no lock. */
+@SuppressWarnings("EnumOrdinal") // The index never leaves this class.
+final class RouteMeters implements CallObserver {
+    /** Status classes 1xx to 5xx, after one for calls that were sent no status. */
+    static final int CLASSES = 6;
+
+    private static final int SWITCHING_PROTOCOLS = 101;
+
+    /** Empty, as {@link #pool} is, for calls that matched no route. */
+    final String route;
+
+    final String pool;
+    final Durations total = new Durations();
+    final Durations server = new Durations();
+    final Durations queueWait = new Durations();
+
+    private final AccessLog accessLog;
+    private final LongAdder[] byClass = Adders.of(CLASSES);
+    private final LongAdder[] byReason = Adders.of(Reason.values().length);
+    private final LongAdder served = new LongAdder();
+    private final LongAdder serverErrors = new LongAdder();
+    private final LongAdder abandoned = new LongAdder();
+    private Activity taken = Activity.NONE;
+
+    RouteMeters(String route, String pool, AccessLog accessLog) {
+        this.route = route;
+        this.pool = pool;
+        this.accessLog = accessLog;
+    }
+
+    @Override
+    public void ended(CallRecord call) {
+        int status = call.status();
+        // RFC 9110, section 15: a status past 599 is read as a 5xx.
+        byClass[Math.min(status / 100, CLASSES - 1)].increment();
+        outcomeOf(call).increment();
+
+        // Quick refusals would make an overloaded route look fast, and a tunnel's life is no latency.
+        boolean forwarded = call.attempts() > 0;
+        if (forwarded && status != SWITCHING_PROTOCOLS) {
+            total.record(call.totalNanos());
+        }
+        long queued = call.queuedNanos();
+        if (forwarded || queued > 0) {
+            queueWait.record(queued);
+        }
+        long atServer = call.serverNanos();
+        if (atServer >= 0) {
+            server.record(atServer);
+        }
+        accessLog.add(route, pool, call);
+    }
+
+    private LongAdder outcomeOf(CallRecord call) {
+        Reason reason = call.reason();
+        if (reason != null) {
+            return byReason[reason.ordinal()];
+        }
+        if (!call.complete()) {
+            return abandoned;
+        }
+        return call.status() < 500 ? served : serverErrors;
+    }
+
+    long inClass(int hundreds) {
+        return byClass[hundreds].sum();
+    }
+
+    Counts counts() {
+        Map<Reason, Long> refusals = new EnumMap<>(Reason.class);
+        for (Reason reason : Reason.values()) {
+            long count = byReason[reason.ordinal()].sum();
+            if (count > 0) {
+                refusals.put(reason, count);
+            }
+        }
+        return new Counts(served.sum(), serverErrors.sum(), abandoned.sum(), refusals);
+    }
+
+    /** What happened since this was last called. For one thread only. */
+    Activity takeActivity() {
+        Activity before = taken;
+        taken = new Activity(counts(), server.total(), queueWait.total());
+        return taken.minus(before);
+    }
+}

@@ -1,0 +1,137 @@
+package headgate.core.metrics;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import headgate.core.CallObserver;
+import headgate.core.GatewayStatus;
+import headgate.core.Observers;
+import headgate.core.config.Config;
+import headgate.core.config.ConfigException;
+import headgate.core.config.RouteConfig;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the gateway records of its calls. Requests add to plain counters; Micrometer and JMX are loaded by the
+ * first scrape, so neither costs a request or the start anything.
+ */
+public final class Telemetry implements Observers, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Telemetry.class.getName());
+
+    private final AccessLog accessLog = new AccessLog();
+    private final RouteMeters unrouted = new RouteMeters("", "", accessLog);
+    private final History history = new History();
+    private final RefusalSummary summary = new RefusalSummary();
+    private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("headgate-telemetry").daemon().factory());
+
+    /** By the route's name, with {@link #unrouted} under the empty one. */
+    private volatile Map<String, RouteMeters> routes = Map.of("", unrouted);
+
+    private long sampledNanos = System.nanoTime();
+
+    @Override
+    public Prepared prepare(Config config) throws ConfigException {
+        // Opened afresh on every reload, which is how a rotated file is let go.
+        return new Change(AccessLog.open(config.accessLog()));
+    }
+
+    /** Starts sampling each second, for the history and the log's summary of refusals. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures, and ends with the executor.
+    public void watch(Supplier<GatewayStatus> status) {
+        sampler.scheduleWithFixedDelay(() -> sample(status), 1, 1, SECONDS);
+    }
+
+    private void sample(Supplier<GatewayStatus> source) {
+        try {
+            GatewayStatus status = source.get();
+            Map<String, Activity> byPool = new HashMap<>();
+            for (RouteMeters meters : routes.values()) {
+                byPool.merge(meters.pool, meters.takeActivity(), Activity::plus);
+            }
+            long now = System.nanoTime();
+            double seconds = (now - sampledNanos) / 1e9;
+            sampledNanos = now;
+            history.add(System.currentTimeMillis(), seconds, status, byPool);
+            summary.add(seconds, status, byPool).forEach(line -> LOG.log(WARNING, line));
+        } catch (RuntimeException e) {
+            LOG.log(ERROR, "sampling failed", e);
+        }
+    }
+
+    /** How the calls of each pool's present routes ended. Calls that matched no route are under the empty name. */
+    public Map<String, Counts> countsByPool() {
+        return countsBy(meters -> meters.pool);
+    }
+
+    /** How each route's calls ended. */
+    public Map<String, Counts> countsByRoute() {
+        return countsBy(meters -> meters.route);
+    }
+
+    private Map<String, Counts> countsBy(Function<RouteMeters, String> key) {
+        Map<String, Counts> counts = new HashMap<>();
+        routes.values().forEach(meters -> counts.merge(key.apply(meters), meters.counts(), Counts::plus));
+        return counts;
+    }
+
+    /** At most {@code count} of a pool's newest samples, oldest first. */
+    public List<Sample> history(String pool, int count) {
+        return history.last(pool, count);
+    }
+
+    /** Every metric, in Prometheus's text format 0.0.4. */
+    public String scrape(GatewayStatus status) {
+        return GatewayMetrics.scrape(status, routes.values(), accessLog.dropped());
+    }
+
+    @Override
+    public void close() {
+        sampler.shutdownNow();
+        accessLog.close();
+    }
+
+    private final class Change implements Prepared {
+        private final Map<String, RouteMeters> next = new HashMap<>(Map.of("", unrouted));
+        private final @Nullable OutputStream log;
+
+        Change(@Nullable OutputStream log) {
+            this.log = log;
+        }
+
+        @Override
+        public CallObserver route(RouteConfig route) {
+            return next.computeIfAbsent(route.name(), name -> {
+                RouteMeters kept = routes.get(name);
+                return kept != null && kept.pool.equals(route.pool())
+                        ? kept
+                        : new RouteMeters(name, route.pool(), accessLog);
+            });
+        }
+
+        @Override
+        public CallObserver unrouted() {
+            return unrouted;
+        }
+
+        @Override
+        public void apply() {
+            routes = Map.copyOf(next);
+            accessLog.redirect(log);
+        }
+
+        @Override
+        public void discard() {
+            AccessLog.release(log);
+        }
+    }
+}
