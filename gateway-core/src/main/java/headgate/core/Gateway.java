@@ -123,7 +123,9 @@ public final class Gateway implements AutoCloseable {
     }
 
     private static @Nullable Identity identity(Config config) throws ConfigException {
-        return config.tls() == null ? null : Identity.read(config.tls().cert(), config.tls().key());
+        return config.tls() == null
+                ? null
+                : Identity.read(config.tls().cert(), config.tls().key());
     }
 
     private GatewayStatus.Pool poolStatus(Snapshot current, String name, ServerPool pool) {
@@ -132,7 +134,11 @@ public final class Gateway implements AutoCloseable {
         for (var server : pool.servers()) {
             boolean ejected = server.isEjected(now);
             servers.add(new GatewayStatus.Server(
-                    server.url(), server.passesChecks() && !ejected, ejected, server.inFlight(), server.idleConnections()));
+                    server.url(),
+                    server.passesChecks() && !ejected,
+                    ejected,
+                    server.inFlight(),
+                    server.idleConnections()));
         }
         pool.unresolved().forEach(url -> servers.add(new GatewayStatus.Server(url.toString(), false, false, 0, 0)));
         Limiter limiter = requireNonNull(current.limiters().get(Snapshot.poolLimiter(name)));

@@ -31,5 +31,9 @@ public record GatewayStatus(
     /** A server is healthy if it passes its checks and is not ejected. */
     public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
 
-    public record Route(String name, String pool, Priority priority, @Nullable LimiterStatus limit) {}
+    public record Route(
+            String name,
+            String pool,
+            Priority priority,
+            @Nullable LimiterStatus limit) {}
 }

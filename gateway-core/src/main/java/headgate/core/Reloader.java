@@ -17,7 +17,12 @@ final class Reloader {
         List<String> to(Config next) throws ConfigException;
     }
 
-    record History(long generation, @Nullable String error, @Nullable Instant at, List<String> changes, long failures) {}
+    record History(
+            long generation,
+            @Nullable String error,
+            @Nullable Instant at,
+            List<String> changes,
+            long failures) {}
 
     private final ConfigSource source;
     private final Switch gateway;
@@ -54,7 +59,9 @@ final class Reloader {
             List<String> changes = gateway.to(next);
             if (asked || !changes.isEmpty() || before.error != null) {
                 history = new History(before.generation + 1, null, Instant.now(), changes, before.failures);
-                LOG.log(Level.INFO, () -> "Reloaded: " + (changes.isEmpty() ? "nothing changed" : String.join("; ", changes)));
+                LOG.log(
+                        Level.INFO,
+                        () -> "Reloaded: " + (changes.isEmpty() ? "nothing changed" : String.join("; ", changes)));
             }
             return new ReloadResult.Applied(history.generation, changes);
         } catch (ConfigException e) {

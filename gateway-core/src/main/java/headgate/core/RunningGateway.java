@@ -50,7 +50,8 @@ public final class RunningGateway implements AutoCloseable {
         if (store != null) {
             closers.push(store::close);
         }
-        Gateway started = new Gateway(source, config, new Surroundings(telemetry, System::nanoTime, NameLookup.SYSTEM, store));
+        Gateway started =
+                new Gateway(source, config, new Surroundings(telemetry, System::nanoTime, NameLookup.SYSTEM, store));
         gateway = started;
         closers.push(gateway::close);
         telemetry.watch(gateway::status);
@@ -173,8 +174,8 @@ public final class RunningGateway implements AutoCloseable {
         } catch (BindException e) {
             String where = address.getHostString() + ":" + address.getPort();
             throw new IOException(
-                    "cannot open " + where + " (" + e.getMessage() + "); choose another address with --" + key
-                            + " or `" + key + ":` in the file",
+                    "cannot open " + where + " (" + e.getMessage() + "); choose another address with --" + key + " or `"
+                            + key + ":` in the file",
                     e);
         }
     }

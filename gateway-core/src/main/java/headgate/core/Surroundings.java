@@ -6,4 +6,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a gateway takes from outside, so that its decisions can be tested and measured without any of it. */
-public record Surroundings(Observers observers, LongSupplier nanoTime, NameLookup names, @Nullable LeaseStore store) {}
+public record Surroundings(
+        Observers observers,
+        LongSupplier nanoTime,
+        NameLookup names,
+        @Nullable LeaseStore store) {}

@@ -32,8 +32,10 @@ final class Upkeep implements AutoCloseable {
             gateway.connections.fitTo(max - system.getOpenFileDescriptorCount());
             int affordable = gateway.connections.affordable();
             if (affordable < gateway.config().clients().maxConnections()) {
-                LOG.log(Level.INFO, () -> "With " + max + " open files allowed (ulimit -n), there is room for "
-                        + affordable + " clients");
+                LOG.log(
+                        Level.INFO,
+                        () -> "With " + max + " open files allowed (ulimit -n), there is room for " + affordable
+                                + " clients");
             }
         }
     }

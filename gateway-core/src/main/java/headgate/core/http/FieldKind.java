@@ -23,23 +23,26 @@ enum FieldKind {
     OTHER;
 
     static FieldKind of(String name) {
-        FieldKind kind =
-                switch (name.length()) {
-                    case 2 -> is(name, "te") ? TE : OTHER;
-                    case 4 -> is(name, "host") ? HOST : is(name, "date") ? DATE : OTHER;
-                    case 6 -> is(name, "cookie") ? COOKIE : is(name, "expect") ? EXPECT : OTHER;
-                    case 7 -> is(name, "upgrade") ? UPGRADE : OTHER;
-                    case 9 -> is(name, "forwarded") ? FORWARDING : OTHER;
-                    case 10 -> is(name, "connection") ? CONNECTION : is(name, "keep-alive") ? HOP_BY_HOP : OTHER;
-                    case 12 -> is(name, "content-type") ? CONTENT_TYPE : is(name, "x-request-id") ? REQUEST_ID : OTHER;
-                    case 14 -> is(name, "content-length") ? CONTENT_LENGTH : is(name, "http2-settings") ? HOP_BY_HOP : OTHER;
-                    case 15 -> is(name, "x-forwarded-for") ? FORWARDED_FOR : OTHER;
-                    case 16 -> is(name, "x-forwarded-host") ? FORWARDED_HOST : is(name, "proxy-connection") ? HOP_BY_HOP : OTHER;
-                    case 17 -> is(name, "transfer-encoding") ? TRANSFER_ENCODING : is(name, "x-forwarded-proto") ? FORWARDED_PROTO : OTHER;
-                    case 18 -> is(name, "proxy-authenticate") ? HOP_BY_HOP : OTHER;
-                    case 19 -> is(name, "proxy-authorization") ? HOP_BY_HOP : OTHER;
-                    default -> OTHER;
-                };
+        FieldKind kind = switch (name.length()) {
+            case 2 -> is(name, "te") ? TE : OTHER;
+            case 4 -> is(name, "host") ? HOST : is(name, "date") ? DATE : OTHER;
+            case 6 -> is(name, "cookie") ? COOKIE : is(name, "expect") ? EXPECT : OTHER;
+            case 7 -> is(name, "upgrade") ? UPGRADE : OTHER;
+            case 9 -> is(name, "forwarded") ? FORWARDING : OTHER;
+            case 10 -> is(name, "connection") ? CONNECTION : is(name, "keep-alive") ? HOP_BY_HOP : OTHER;
+            case 12 -> is(name, "content-type") ? CONTENT_TYPE : is(name, "x-request-id") ? REQUEST_ID : OTHER;
+            case 14 -> is(name, "content-length") ? CONTENT_LENGTH : is(name, "http2-settings") ? HOP_BY_HOP : OTHER;
+            case 15 -> is(name, "x-forwarded-for") ? FORWARDED_FOR : OTHER;
+            case 16 ->
+                is(name, "x-forwarded-host") ? FORWARDED_HOST : is(name, "proxy-connection") ? HOP_BY_HOP : OTHER;
+            case 17 ->
+                is(name, "transfer-encoding")
+                        ? TRANSFER_ENCODING
+                        : is(name, "x-forwarded-proto") ? FORWARDED_PROTO : OTHER;
+            case 18 -> is(name, "proxy-authenticate") ? HOP_BY_HOP : OTHER;
+            case 19 -> is(name, "proxy-authorization") ? HOP_BY_HOP : OTHER;
+            default -> OTHER;
+        };
         return kind == OTHER && isForwarding(name) ? FORWARDING : kind;
     }
 

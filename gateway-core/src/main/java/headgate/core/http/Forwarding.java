@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param client the nearest address in the chain that is not a trusted proxy
  */
 public record Forwarding(
-        boolean trusted, String client, String chain, String proto, @Nullable String host, String requestId) {
+        boolean trusted,
+        String client,
+        String chain,
+        String proto,
+        @Nullable String host,
+        String requestId) {
     private static final int MAX_REQUEST_ID = 128;
 
     public static Forwarding of(ClientRequest request, Peer peer, List<Cidr> trustedProxies) {

@@ -47,14 +47,15 @@ final class PemFiles {
     static PrivateKey privateKey(Path file, PublicKey certified) throws ConfigException {
         MatchResult block = blocks(file, "PRIVATE KEY").getFirst();
         if (block.group().contains("ENCRYPTED")) {
-            throw new ConfigException(file + ": the key has a passphrase; remove it with `openssl pkey -in KEY -out NEW`");
+            throw new ConfigException(
+                    file + ": the key has a passphrase; remove it with `openssl pkey -in KEY -out NEW`");
         }
         try {
             byte[] der = block.group(1).equals("PRIVATE KEY") ? bytes(block) : Pkcs8.wrap(bytes(block), certified);
             return KeyFactory.getInstance(certified.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(der));
         } catch (GeneralSecurityException | IllegalArgumentException _) {
-            throw new ConfigException(
-                    file + ": the key is damaged, or is not the " + certified.getAlgorithm() + " key of the certificate");
+            throw new ConfigException(file + ": the key is damaged, or is not the " + certified.getAlgorithm()
+                    + " key of the certificate");
         }
     }
 

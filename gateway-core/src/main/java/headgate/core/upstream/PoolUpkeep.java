@@ -39,7 +39,8 @@ public final class PoolUpkeep {
             }
             PoolConfig.Health health = pool.config().health();
             if (health != null
-                    && (!schedule.everChecked || now - schedule.checkedAt >= health.every().toNanos())) {
+                    && (!schedule.everChecked
+                            || now - schedule.checkedAt >= health.every().toNanos())) {
                 schedule.everChecked = true;
                 schedule.checkedAt = now;
                 check(pool, health);

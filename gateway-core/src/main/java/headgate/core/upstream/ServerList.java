@@ -31,14 +31,18 @@ final class ServerList {
             Map<String, List<InetAddress>> addresses,
             long now) {
         Map<Key, Server> known = new HashMap<>();
-        before.forEach(server -> known.put(new Key(server.source, server.endpoint.address().getAddress()), server));
+        before.forEach(server ->
+                known.put(new Key(server.source, server.endpoint.address().getAddress()), server));
         Map<Key, Server> after = new LinkedHashMap<>();
         for (ServerUrl url : config.servers()) {
             for (InetAddress address : chosen(url, addresses.getOrDefault(url.host(), List.of()), known)) {
                 Key key = new Key(url, address);
                 Server server = after.getOrDefault(key, known.get(key));
                 Endpoint endpoint = new Endpoint(
-                        new InetSocketAddress(address, url.port()), url.host(), url.secure() ? tls : null, config.idle());
+                        new InetSocketAddress(address, url.port()),
+                        url.host(),
+                        url.secure() ? tls : null,
+                        config.idle());
                 if (server == null) {
                     server = new Server(url, urlOf(url, address), endpoint);
                     if (!before.isEmpty()) {

@@ -137,7 +137,9 @@ public final class ServerPool {
     void checked(Server server, @Nullable String fault) {
         if (config.health() != null && server.checked(fault == null, clock.getAsLong())) {
             String news = fault == null ? " is healthy again" : " is unhealthy: " + fault;
-            LOG.log(fault == null ? Level.INFO : Level.WARNING, () -> "Pool " + config.name() + ": " + server.url() + news);
+            LOG.log(
+                    fault == null ? Level.INFO : Level.WARNING,
+                    () -> "Pool " + config.name() + ": " + server.url() + news);
         }
     }
 
