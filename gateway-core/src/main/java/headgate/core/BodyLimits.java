@@ -43,11 +43,17 @@ final class BodyLimits {
     }
 
     Pace uploadPace() {
-        return upload != null ? upload : (upload = newPace());
+        if (upload == null) {
+            upload = newPace();
+        }
+        return upload;
     }
 
     Pace downloadPace() {
-        return download != null ? download : (download = newPace());
+        if (download == null) {
+            download = newPace();
+        }
+        return download;
     }
 
     void release() {
