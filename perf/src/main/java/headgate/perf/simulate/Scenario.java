@@ -1,0 +1,47 @@
+package headgate.perf.simulate;
+
+import headgate.limits.Priority;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A service, its load over time, and the span in which requests are scored.
+ *
+ * @param from the first second that is scored
+ * @param deadline the seconds after which an answer is of no use to the client; no gateway knows it
+ * @param shards how many queues the workers are split over; a call joins one at random
+ * @param thrash above 0 there is no queue: with x calls a worker, each runs at 1 / (x (1 + thrash (x - 1)))
+ * @param backlog how many calls may wait for a worker; the service answers any more with a 503
+ * @param refusalCostMs the work that each such 503 costs
+ * @param networkMs the mean delay between service and gateway; half of it is jitter
+ * @param replicas how many gateways share the requests; the last of several joins when scoring starts
+ */
+record Scenario(
+        String name,
+        String family,
+        String description,
+        double from,
+        double to,
+        double deadline,
+        int shards,
+        double thrash,
+        int backlog,
+        double refusalCostMs,
+        double networkMs,
+        int replicas,
+        List<Sender> senders,
+        List<Stage> stages) {
+
+    /** A share of the requests, with their priority and their key for fair sharing. */
+    record Sender(double share, Priority priority, @Nullable String key) {}
+
+    /** Requests a second. */
+    double rate(Stage stage) {
+        return stage.load() * stages.getFirst().capacity();
+    }
+
+    /** Whether the service could serve every request, so that shedding any is a mistake. */
+    boolean isHealthy() {
+        return family.equals("healthy") || family.equals("start-up");
+    }
+}

@@ -1,0 +1,68 @@
+package headgate.perf.simulate;
+
+import java.util.ArrayDeque;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** Workers behind a first-in, first-out queue. Work that was accepted is never cancelled. */
+final class Shard {
+    private final Scenario scenario;
+    private final Queue<Call> waiting = new ArrayDeque<>();
+    private final Queue<Call> running = new PriorityQueue<>(Call::byDue);
+    private int workers;
+    private boolean frozen;
+
+    /** The work that a call running since the start would have got. All running calls advance at one speed. */
+    private double progress;
+
+    private double speed;
+    private double updated;
+    /** The cost of recent refusals, which the next call to get a worker pays. */
+    private double debt;
+
+    Shard(Scenario scenario) {
+        this.scenario = scenario;
+    }
+
+    void enter(Stage stage, double now) {
+        workers = stage.workers() / scenario.shards();
+        frozen = stage.frozen();
+        dispatch(now);
+    }
+
+    /** Takes the call, unless it has to be refused. */
+    boolean accept(Call call, double now) {
+        if (running.size() >= workers && waiting.size() >= scenario.backlog()) {
+            debt += scenario.refusalCostMs() / 1000;
+            return false;
+        }
+        waiting.add(call);
+        dispatch(now);
+        return true;
+    }
+
+    /** When the next call ends, if nothing changes. */
+    double nextEnd() {
+        Call next = running.peek();
+        return next == null || frozen ? Double.POSITIVE_INFINITY : updated + Math.max(0, next.due - progress) / speed;
+    }
+
+    Call end(double now) {
+        Call call = running.remove();
+        dispatch(now);
+        return call;
+    }
+
+    private void dispatch(double now) {
+        progress += (now - updated) * speed;
+        updated = now;
+        while (!waiting.isEmpty() && (running.size() < workers || scenario.thrash() > 0)) {
+            Call call = waiting.remove();
+            call.due = progress + call.work + debt;
+            debt = 0;
+            running.add(call);
+        }
+        double crowding = scenario.thrash() > 0 ? Math.max(1, (double) running.size() / workers) : 1;
+        speed = frozen ? 0 : 1 / (crowding * (1 + scenario.thrash() * (crowding - 1)));
+    }
+}

@@ -1,0 +1,25 @@
+# The time that a call takes changes.
+- name: three-times-slower
+  description: Slower, with workers to spare.
+  scored: [30, 90]
+  stages:
+    - {workers: 200, ms: 40, load: 0.2}
+    - {at: 30, ms: 120}
+- name: half-slower
+  description: A little slower, with workers to spare.
+  scored: [30, 90]
+  stages:
+    - {workers: 100, ms: 40, load: 0.4}
+    - {at: 30, ms: 60}
+- name: slower-overloaded
+  description: An overloaded service becomes slower.
+  scored: [30, 100]
+  stages:
+    - {workers: 60, ms: 30, load: 1.5}
+    - {at: 30, ms: 75}
+- name: faster-overloaded
+  description: An overloaded service becomes faster.
+  scored: [40, 100]
+  stages:
+    - {workers: 30, ms: 90, load: 5}
+    - {at: 40, ms: 30}
