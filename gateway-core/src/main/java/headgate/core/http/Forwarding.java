@@ -107,7 +107,7 @@ public record Forwarding(
     }
 
     /** 128 bits in hexadecimal. An id is for finding a request in logs, and is no secret. */
-    private static String newRequestId() {
+    public static String newRequestId() {
         byte[] digits = new byte[32];
         long bits = 0;
         for (int i = 0; i < digits.length; i++, bits >>>= 4) {

@@ -1,0 +1,97 @@
+package headgate.loom;
+
+import headgate.core.Gateway;
+import headgate.core.ProxyPort;
+import headgate.core.http.WireLimits;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.xnio.ChannelListeners;
+import org.xnio.IoUtils;
+import org.xnio.OptionMap;
+import org.xnio.Options;
+import org.xnio.StreamConnection;
+import org.xnio.Xnio;
+import org.xnio.XnioWorker;
+import org.xnio.channels.AcceptingChannel;
+
+/** The listening socket and the I/O threads behind it. */
+final class LoomPort implements ProxyPort {
+    private static final OptionMap SOCKETS = OptionMap.builder()
+            .set(Options.TCP_NODELAY, true)
+            .set(Options.KEEP_ALIVE, true)
+            .set(Options.REUSE_ADDRESSES, true)
+            .set(Options.BACKLOG, WireLimits.ACCEPT_BACKLOG)
+            .getMap();
+
+    private static final long STOP_SECONDS = 5;
+
+    private final Calls calls;
+    private final Listener listener;
+    private final XnioWorker worker;
+    private final List<Loop> loops;
+    private final AcceptingChannel<StreamConnection> socket;
+    private final InetSocketAddress address;
+
+    LoomPort(Gateway gateway) throws IOException {
+        calls = new Calls(gateway);
+        listener = new Listener(gateway, calls);
+        // The I/O threads do about a third of the work, and the carriers of the virtual threads the rest.
+        int ioThreads = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
+        worker = Xnio.getInstance("nio", LoomPort.class.getClassLoader())
+                .createWorkerBuilder()
+                .setWorkerName("headgate")
+                .setWorkerIoThreads(ioThreads)
+                .setExternalExecutorService(Executors.newVirtualThreadPerTaskExecutor())
+                .build();
+        loops = IntStream.range(0, ioThreads)
+                .mapToObj(number -> new Loop(worker.getIoThread(number)))
+                .toList();
+        try {
+            socket = worker.createStreamConnectionServer(
+                    gateway.config().listen(), ChannelListeners.openListenerAdapter(this::accepted), SOCKETS);
+        } catch (IOException | RuntimeException e) {
+            stopThreads();
+            throw e;
+        }
+        address = socket.getLocalAddress(InetSocketAddress.class);
+        socket.resumeAccepts();
+    }
+
+    private void accepted(StreamConnection client) {
+        listener.accepted(client, loops.get(client.getIoThread().getNumber()));
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return address;
+    }
+
+    @Override
+    public void stopAccepting() {
+        IoUtils.safeClose(socket);
+        loops.forEach(loop -> loop.execute(loop::drain));
+    }
+
+    @Override
+    public void close() {
+        IoUtils.safeClose(socket);
+        loops.forEach(loop -> loop.execute(loop::closeAll));
+        stopThreads();
+    }
+
+    private void stopThreads() {
+        calls.close();
+        worker.shutdown();
+        for (Loop loop : loops) {
+            try {
+                loop.thread().join(Duration.ofSeconds(STOP_SECONDS));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}
