@@ -2,6 +2,7 @@ package headgate.limits;
 
 import static java.util.Objects.requireNonNull;
 
+import headgate.limits.internal.yaml.LimitSection;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
@@ -38,6 +39,16 @@ public final class LimitSpec {
     /** Starts a spec with the policy's defaults. */
     public static Builder builder(Policy policy) {
         return new Builder(policy);
+    }
+
+    /**
+     * Reads the {@code limit:} section of the gateway's file, with or without that first line. Environment variables
+     * are filled in. {@code fair-by} and {@code hold-streams} speak of HTTP, and are ignored.
+     *
+     * @throws IllegalArgumentException with every mistake, each with its line and column
+     */
+    public static LimitSpec fromYaml(String yaml) {
+        return LimitSection.parse(yaml);
     }
 
     /** How the limit is chosen. */
