@@ -1,0 +1,101 @@
+# Sourced by both launchers, which set launcher, lib and aot_dir: picks the JVM's flags and starts it.
+
+java=$JAVA_HOME/bin/java
+aot_dir=${HEADGATE_AOT_DIR:-$aot_dir}
+user_flags="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+
+# A cache is only used with the flags that it was made with.
+# The JVM's own warnings go to standard error, and a cache that it cannot use is passed over in silence.
+common_flags="-XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+  -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8"
+
+# In the C locale the JVM cannot open a path that is not ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+
+# Sets cache_stem, which changes with the JDK, the jars and the flags. Its first part tells installations apart.
+name_caches() {
+  place=$(echo "$lib" | cksum)
+  state=$({ echo "$common_flags" && ls -lLin "$JAVA_HOME/lib/modules" "$lib"; } | cksum)
+  cache_stem=$aot_dir/${place%% *}-${state%% *}
+}
+
+is_current() {
+  [ -e "$1" ] || return 1
+  for jar in "$lib"/*.jar; do
+    [ ! "$jar" -nt "$1" ] || return 1
+  done
+}
+
+# Takes the pid to end with (0 for none), then the engines.
+train() (
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  exec ${gently:-} "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx32m -cp "$lib/*" \
+    headgate.cli.AotCaches "$cache_stem" "$common_flags" "$@" </dev/null
+)
+
+make_caches() {
+  [ "${HEADGATE_AOT:-}" != off ] || return 0
+  echo "headgate: recording a short run of each engine, so that later starts are quick" >&2
+  name_caches
+  train 0 loom reactive >&2
+}
+
+# A wrong guess only costs a slower start: the program reads the engine for itself.
+guess_engine() {
+  engine=loom file=headgate.yaml previous=
+  [ "${1:-}" = run ] || file=
+  for word; do
+    case $previous=$word in
+      --engine=[Rr]* | *=--engine=[Rr]*) engine=reactive && return ;;
+      --engine=* | *=--engine=* | *=--to | *=--to=*) file= ;;
+      --listen=* | --admin=* | =* | *=-*) ;;
+      *) file=${file:+$word} ;;
+    esac
+    previous=$word
+  done
+  if [ -f "$file" ] && grep -Eiqs "^[^#]*engine[\"']?:[^,#]*reactive" -- "$file"; then engine=reactive; fi
+}
+
+# Sets cache to the file to start from. Where a gateway has none, one is made beside it for the next start.
+find_cache() {
+  [ "${HEADGATE_AOT:-}" != off ] || return 0
+  case $user_flags in *-Xshare* | *Shared[AC]* | *ArchiveClasses* | *-XX:AOT*) return ;; esac
+  guess_engine "$@"
+  name_caches
+  if is_current "$cache_stem-$engine.aot"; then
+    # An empty one marks a training run that failed.
+    [ ! -s "$cache_stem-$engine.aot" ] || cache=$cache_stem-$engine.aot
+  elif [ "${1:-}" = run ] && [ $$ != 1 ]; then
+    (gently="nice -n 19" && train $$ "$engine" &) >/dev/null 2>&1
+  fi
+}
+
+launch() {
+  cache= flags=
+  case "${1:-} $#" in
+    "aot 1") make_caches && exit || exit 1 ;;
+    perf\ *) ;;
+    run\ * | demo\ *)
+      find_cache "$@"
+      flags=-XX:+ExitOnOutOfMemoryError
+      # A heap that starts small and grows with need. Left alone, it would start at a 64th of the machine.
+      case $user_flags in
+        *-Xm[nsx]* | *HeapSize* | *NewSize* | *RAM*) ;;
+        *) flags="$flags -Xms64m -XX:NewSize=32m -XX:MaxRAMPercentage=50" ;;
+      esac
+      export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
+      ;;
+    *)
+      find_cache "$@"
+      flags=-XX:TieredStopAtLevel=1
+      ;;
+  esac
+  # The JVM refuses to start with two collectors.
+  case $user_flags in
+    *+UseSerialGC* | *+UseParallelGC* | *+UseG1GC* | *+UseZGC* | *+UseShenandoahGC* | *+UseEpsilonGC*) ;;
+    *) flags="$flags -XX:+UseSerialGC" ;;
+  esac
+  set -f
+  exec "$java" $common_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
+    -cp "$lib/*" headgate.cli.Main "$@"
+}

@@ -1,0 +1,95 @@
+package headgate.cli;
+
+import headgate.core.config.ConfigException;
+import headgate.core.log.Logs;
+import headgate.perf.PerfCommand;
+import java.io.IOException;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command. A command throws {@link ConfigException} or {@link IOException} with the user's message. */
+@Command(
+        name = "headgate",
+        description = "An HTTP reverse proxy that keeps a service alive under overload.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+            PerfCommand.class,
+            HelpCommand.class,
+        })
+public final class Main {
+    private static final String FOOTER = """
+
+            Examples:
+              headgate demo                      watch a service drown, then thrive
+              headgate run --to 127.0.0.1:9000   protect a service, with no file
+              headgate check --print             show headgate.yaml with its defaults
+              headgate help run                  the options of one command
+
+            Exit status: 0 success, 1 failure at run time, 2 bad usage or a bad file.
+            JAVA_OPTS adds flags for the JVM.""";
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Logs.install();
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine command = new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Main::badUsage)
+                .setExecutionExceptionHandler(Main::failed);
+        command.getCommandSpec().usageMessage().footer(FOOTER).synopsisSubcommandLabel("COMMAND");
+        return command;
+    }
+
+    private static int badUsage(ParameterException mistake, String[] args) {
+        CommandLine command = mistake.getCommandLine();
+        PrintWriter err = command.getErr();
+        if (args.length == 0) {
+            command.usage(err);
+            return ExitCode.USAGE;
+        }
+        err.println("headgate: " + Logs.printable(String.valueOf(mistake.getMessage())));
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
+        PrintWriter err = command.getErr();
+        switch (failure) {
+            case ConfigException bad -> {
+                bad.errors().forEach(error -> err.println(Logs.printable(error)));
+                return ExitCode.USAGE;
+            }
+            case IOException _ -> {
+                err.println("headgate: " + Logs.printable(String.valueOf(failure.getMessage())));
+                return ExitCode.SOFTWARE;
+            }
+            default -> throw failure;
+        }
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"headgate " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

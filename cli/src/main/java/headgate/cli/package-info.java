@@ -1,0 +1,5 @@
+/** The {@code headgate} command. */
+@NullMarked
+package headgate.cli;
+
+import org.jspecify.annotations.NullMarked;
