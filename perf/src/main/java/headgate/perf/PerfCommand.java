@@ -1,7 +1,44 @@
 package headgate.perf;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Measures the engines and policies on this machine. */
-@Command(name = "perf", description = "Measures the engines and policies on this machine.")
-public final class PerfCommand {}
+@Command(
+        name = "perf",
+        description = {
+            "Measures the engines and policies on this machine.",
+            "All suites together take at most 10 minutes, or 3 with --quick. Keep the machine idle meanwhile."
+        },
+        subcommands = {ServiceCommand.class, ReportCommand.class, JmhCommand.class})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class PerfCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    RunOptions options;
+
+    @Parameters(
+            paramLabel = "SUITE",
+            converter = Suite.Converter.class,
+            description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+    List<Suite> suites = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Set<Suite> chosen = suites.isEmpty() ? EnumSet.allOf(Suite.class) : EnumSet.copyOf(suites);
+        return options.measure(
+                spec.commandLine(),
+                measurement -> chosen.forEach(suite -> measurement.plan(suite, chosen.size() == 1)));
+    }
+}

@@ -69,7 +69,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        boolean broken = message instanceof HttpObject part && part.decoderResult().isFailure();
+        boolean broken =
+                message instanceof HttpObject part && part.decoderResult().isFailure();
         if (message instanceof HttpResponse head) {
             status = head.status().code();
             keepAlive = HttpUtil.isKeepAlive(head);

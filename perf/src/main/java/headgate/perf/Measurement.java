@@ -1,0 +1,133 @@
+package headgate.perf;
+
+import com.sun.management.OperatingSystemMXBean;
+import headgate.perf.report.Report;
+import headgate.perf.results.Overhead;
+import headgate.perf.results.Overload;
+import headgate.perf.results.Results;
+import headgate.perf.results.ResultsFile;
+import headgate.perf.results.Scale;
+import headgate.perf.results.Service;
+import headgate.perf.results.Simulation;
+import headgate.perf.results.Threads;
+import headgate.perf.rig.Headgate;
+import headgate.perf.rig.Lab;
+import headgate.perf.rig.Usage;
+import headgate.perf.suite.Bench;
+import headgate.perf.suite.OverheadSuite;
+import headgate.perf.suite.OverloadSuite;
+import headgate.perf.suite.Progress;
+import headgate.perf.suite.ScaleSuite;
+import headgate.perf.suite.ServiceSuite;
+import headgate.perf.suite.SimulateSuite;
+import headgate.perf.suite.ThreadsSuite;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Runs suites one after another, and saves after each, so that a run cut short keeps what it has measured. */
+final class Measurement {
+    private final String takenAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    private final List<Stage> stages = new ArrayList<>();
+    private final boolean quick;
+    private final Predicate<String> includes;
+    private Optional<Overhead> overhead = Optional.empty();
+    private Optional<Overload> overload = Optional.empty();
+    private Optional<Scale> scale = Optional.empty();
+    private Optional<Threads> threads = Optional.empty();
+    private Optional<Service> service = Optional.empty();
+    private Optional<Simulation> simulation = Optional.empty();
+
+    Measurement(boolean quick, Predicate<String> includes) {
+        this.quick = quick;
+        this.includes = includes;
+    }
+
+    /** Among other suites the simulator runs its quick form: the full one would not fit the time. */
+    void plan(Suite suite, boolean alone) {
+        int engines = (int) Headgate.ENGINES.stream().filter(includes).count();
+        String name = suite.toString();
+        stages.add(
+                switch (suite) {
+                    case OVERHEAD -> {
+                        OverheadSuite it = OverheadSuite.of(quick);
+                        yield new Stage(name, it.budget(), bench -> overhead = Optional.of(it.run(bench)));
+                    }
+                    case OVERLOAD -> {
+                        OverloadSuite it = OverloadSuite.of(quick);
+                        yield new Stage(name, it.length(engines), bench -> overload = Optional.of(it.run(bench)));
+                    }
+                    case SCALE -> {
+                        ScaleSuite it = ScaleSuite.of(quick);
+                        yield new Stage(name, it.length(engines), bench -> scale = Optional.of(it.run(bench)));
+                    }
+                    case THREADS -> {
+                        ThreadsSuite it = ThreadsSuite.of(quick);
+                        yield new Stage(name, it.length(), bench -> threads = Optional.of(it.run(bench)));
+                    }
+                    case SIMULATE -> {
+                        SimulateSuite it = SimulateSuite.of(quick || !alone);
+                        yield new Stage(name, it.length(), bench -> simulation = Optional.of(it.run(bench)));
+                    }
+                });
+    }
+
+    void plan(ServiceSuite suite) {
+        stages.add(new Stage("service", suite.length(), bench -> service = Optional.of(suite.run(bench))));
+    }
+
+    /** Returns the exit status. */
+    int run(Path folder, PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
+        Duration planned = stages.stream().map(Stage::length).reduce(Duration.ZERO, Duration::plus);
+        Progress progress = new Progress(err, planned, System::nanoTime);
+        try (Lab lab = new Lab()) {
+            for (Stage stage : stages) {
+                progress.begin(stage.name(), stage.length());
+                try {
+                    stage.work().run(new Bench(lab, progress, includes));
+                    ResultsFile.write(results(), folder.resolve("results.json"));
+                    Files.writeString(folder.resolve("report.html"), new Report(results()).html());
+                } catch (IOException e) {
+                    if (!lab.isClosed()) {
+                        err.println("headgate: perf " + stage.name() + ": " + e.getMessage());
+                    }
+                    return 1;
+                }
+            }
+        }
+        out.println(new Report(results()).text());
+        out.println("Charts and details: " + folder.resolve("report.html"));
+        return 0;
+    }
+
+    private Results results() {
+        return new Results(
+                Results.FORMAT, takenAt, quick, machine(), overhead, overload, scale, threads, service, simulation);
+    }
+
+    private static Results.Machine machine() {
+        OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        return new Results.Machine(
+                system.getName() + " " + system.getVersion(),
+                Usage.field(Path.of("/proc/cpuinfo"), "model name").orElse(system.getArch()),
+                system.getAvailableProcessors(),
+                system.getTotalMemorySize() >> 20,
+                System.getProperty("java.vendor") + " " + Runtime.version());
+    }
+
+    private record Stage(String name, Duration length, Work work) {}
+
+    @FunctionalInterface
+    private interface Work {
+        void run(Bench bench) throws IOException, InterruptedException;
+    }
+}

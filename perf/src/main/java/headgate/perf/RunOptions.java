@@ -1,0 +1,69 @@
+package headgate.perf;
+
+import headgate.perf.rig.Contender;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The options of every command that measures. */
+final class RunOptions {
+    @Option(names = "--quick", description = "Takes a third of the time, for rougher figures.")
+    boolean quick;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where results.json and report.html go (default: ${DEFAULT-VALUE}).")
+    Path folder = Path.of("perf-results");
+
+    @Option(
+            names = "--only",
+            paramLabel = "PROXY",
+            split = "\\s*,\\s*",
+            splitSynopsisLabel = ",",
+            description = "Measures only these, out of loom, reactive, spring-cloud-gateway, undertow, nginx,"
+                    + " haproxy, caddy and traefik.")
+    List<String> only = new ArrayList<>();
+
+    /** Checks the options before anything runs, lets {@code planner} add suites, and returns the exit status. */
+    int measure(CommandLine command, Consumer<Measurement> planner) throws IOException, InterruptedException {
+        refuseOptionsBefore(command);
+        List<String> known = Contender.all().stream().map(Contender::label).toList();
+        List<String> wanted =
+                only.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        for (String name : wanted) {
+            if (!known.contains(name)) {
+                throw new ParameterException(command, "--only: '" + name + "' is not one of " + known);
+            }
+        }
+        createFolder(command, folder);
+        Measurement measurement = new Measurement(quick, name -> wanted.isEmpty() || wanted.contains(name));
+        planner.accept(measurement);
+        return measurement.run(folder, command.getOut(), command.getErr());
+    }
+
+    /** In {@code perf --quick service}, the option would go to {@code perf} and be lost. */
+    static void refuseOptionsBefore(CommandLine command) {
+        CommandLine parent = command.getParent();
+        if (parent != null
+                && parent.getCommand() instanceof PerfCommand
+                && !parent.getParseResult().matchedArgs().isEmpty()) {
+            throw new ParameterException(command, "'" + command.getCommandName() + "' must come right after 'perf'");
+        }
+    }
+
+    static void createFolder(CommandLine command, Path folder) {
+        try {
+            Files.delete(Files.createTempFile(Files.createDirectories(folder), "perf", null));
+        } catch (IOException e) {
+            throw new ParameterException(command, "--out: " + folder + " is not a folder that can be written", e);
+        }
+    }
+}

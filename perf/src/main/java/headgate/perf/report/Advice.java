@@ -1,0 +1,11 @@
+package headgate.perf.report;
+
+import java.util.List;
+
+/**
+ * One choice of the verdict.
+ *
+ * @param key the YAML key that it sets
+ * @param blocks the evidence
+ */
+record Advice(String key, String choice, String reason, List<Block> blocks) {}

@@ -1,0 +1,130 @@
+package headgate.perf.report;
+
+import headgate.perf.report.Block.Cell;
+import headgate.perf.report.Block.Heading;
+import headgate.perf.report.Block.Paragraph;
+import headgate.perf.report.Block.Row;
+import headgate.perf.report.Block.Table;
+import headgate.perf.report.Block.Tone;
+import headgate.perf.report.Block.Warning;
+import headgate.perf.results.Overhead;
+import headgate.perf.results.Overhead.Cost;
+import headgate.perf.results.Overhead.Percentile;
+import headgate.perf.results.Overhead.Proxy;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What each proxy costs. */
+final class OverheadSection {
+    private OverheadSection() {}
+
+    static Section of(Overhead overhead) {
+        List<Block> notes = notes(overhead);
+        Table small = table(
+                overhead,
+                List.of("CPU per request", "Requests a second", "Allocated", "Memory", "Start"),
+                proxy -> concat(
+                        cost(proxy.small()),
+                        List.of(Figures.bar(proxy.memoryMib().high(), "MiB"), Figures.bar(proxy.startMillis(), "ms"))));
+        Overhead.Direct direct = overhead.direct();
+        List<Block> blocks = new ArrayList<>();
+        blocks.add(new Paragraph("Each proxy, sized for one core, in front of a service that answers at once. "
+                + (overhead.pinned() ? "It had that core to itself. " : "Cores could not be set aside here. ")
+                + "Figures are medians, with the lowest and highest round in small type."));
+        blocks.add(new Heading("1 KiB responses at full load"));
+        blocks.add(small);
+        blocks.add(new Paragraph(
+                "Direct, with no proxy: " + Figures.with(direct.smallPerSecond().median(), "a second.")));
+        blocks.addAll(ratios(overhead));
+        blocks.add(new Heading("Latency added at " + Figures.number(overhead.latencyRate()) + " requests a second"));
+        blocks.add(table(
+                overhead,
+                direct.latency().stream().map(OverheadSection::name).toList(),
+                proxy -> proxy.added().stream().map(OverheadSection::cell).toList()));
+        blocks.add(new Paragraph(direct.latency().stream()
+                .map(at -> name(at) + " " + Figures.with(at.millis(), "ms"))
+                .collect(Collectors.joining(", ", "Direct: ", "."))));
+        blocks.add(new Heading("1 MiB responses at full load"));
+        blocks.add(table(
+                overhead, List.of("CPU per request", "Requests a second", "Allocated"), proxy -> cost(proxy.large())));
+        blocks.add(
+                new Paragraph("Direct: " + Figures.with(direct.largePerSecond().median(), "a second.")));
+        blocks.addAll(notes);
+        blocks.add(new Paragraph(overhead.proxies().stream()
+                .map(proxy -> (proxy.name() + " " + proxy.version()).strip())
+                .collect(Collectors.joining(", ", "Measured: ", "."))));
+        return new Section(
+                "Overhead", "What a request costs", blocks, concat(List.of(small), concat(ratios(overhead), notes)));
+    }
+
+    private static List<Block> ratios(Overhead overhead) {
+        List<Block> sentences = new ArrayList<>();
+        for (Proxy engine : overhead.proxies().stream().filter(Proxy::engine).toList()) {
+            Optional<String> nginx = overhead.proxy(Overhead.NGINX).map(other -> cpuRatio(engine, other));
+            Optional<String> spring = overhead.proxy(Overhead.STOCK_SPRING)
+                    .map(other -> cpuRatio(engine, other) + ", and "
+                            + Figures.ratio(engine.startMillis().over(other.startMillis())) + " times its start time");
+            List<String> parts = Stream.concat(nginx.stream(), spring.stream()).toList();
+            if (!parts.isEmpty()) {
+                sentences.add(new Paragraph(engine.name() + " takes " + String.join("; ", parts) + "."));
+            }
+        }
+        return sentences;
+    }
+
+    private static String cpuRatio(Proxy engine, Proxy other) {
+        var ours = engine.small().cpuMicros();
+        var theirs = other.small().cpuMicros();
+        boolean clear = ours.isClearlyBelow(theirs) || theirs.isClearlyBelow(ours);
+        return Figures.ratio(ours.over(theirs)) + " times the CPU of " + other.name()
+                + (clear ? "" : " (no clear difference)");
+    }
+
+    /** A flag that several proxies share is said once. */
+    private static List<Block> notes(Overhead overhead) {
+        Stream<Block> flags = overhead.proxies().stream()
+                .flatMap(proxy -> proxy.flags().stream())
+                .distinct()
+                .map(flag -> new Warning(overhead.proxies().stream()
+                        .filter(proxy -> proxy.flags().contains(flag))
+                        .map(Proxy::name)
+                        .collect(Collectors.joining(", ", "", ": " + flag))));
+        return Stream.concat(flags, overhead.notRun().stream().map(reason -> new Paragraph("Not run: " + reason)))
+                .toList();
+    }
+
+    private static Table table(Overhead overhead, List<String> columns, Function<Proxy, List<Cell>> cells) {
+        return new Table(
+                concat(List.of("Proxy"), columns),
+                overhead.proxies().stream()
+                        .sorted(Comparator.comparingDouble(
+                                proxy -> proxy.small().cpuMicros().median()))
+                        .map(proxy -> new Row(proxy.name(), proxy.engine(), cells.apply(proxy)))
+                        .toList());
+    }
+
+    private static List<Cell> cost(Cost cost) {
+        return List.of(
+                Figures.bar(cost.cpuMicros(), "µs"),
+                Figures.bar(cost.perSecond(), ""),
+                Figures.bar(cost.allocatedBytes().map(bytes -> bytes / 1024.0).orElse(Double.NaN), "KiB"));
+    }
+
+    private static Cell cell(Percentile at) {
+        return new Cell(Figures.with(at.millis(), "ms"), Figures.spread(at.rounds()), at.millis(), Tone.PLAIN);
+    }
+
+    private static String name(Percentile at) {
+        return "p" + BigDecimal.valueOf(at.percentile()).stripTrailingZeros().toPlainString();
+    }
+
+    private static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,92 @@
+package headgate.perf.report;
+
+import headgate.perf.report.Block.Chart;
+import headgate.perf.report.Block.Charts;
+import headgate.perf.report.Block.Folded;
+import headgate.perf.report.Block.Heading;
+import headgate.perf.report.Block.Line;
+import headgate.perf.report.Block.Paragraph;
+import headgate.perf.report.Block.Row;
+import headgate.perf.report.Block.Table;
+import headgate.perf.report.Block.Warning;
+import headgate.perf.results.Overload;
+import headgate.perf.results.Overload.Moment;
+import headgate.perf.results.Overload.Run;
+import headgate.perf.results.Overload.Scenario;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Each policy over time, scenario by scenario. */
+final class OverloadSection {
+    private OverloadSection() {}
+
+    static Section of(Overload overload) {
+        List<Block> blocks = new ArrayList<>();
+        blocks.add(new Paragraph(("A healthy service changes at the upright line. Clients give up after %d ms, and the"
+                        + " service still does their work. bulkhead and semaphore are set to %d.")
+                .formatted(overload.deadlineMillis(), overload.fixedLimit())));
+        for (Scenario scenario : overload.scenarios()) {
+            blocks.add(new Heading(scenario.name()));
+            blocks.add(new Paragraph(scenario.description()));
+            scenario.runs().stream()
+                    .map(Run::engine)
+                    .distinct()
+                    .forEach(engine -> blocks.add(charts(scenario, engine, overload.changeAtSecond())));
+            blocks.add(new Folded("Figures after the change", table(scenario)));
+        }
+        List<Block> flags = overload.scenarios().stream()
+                .flatMap(scenario -> scenario.runs().stream())
+                .flatMap(run -> run.flags().stream().map(flag -> run.engine() + ": " + flag))
+                .distinct()
+                .<Block>map(Warning::new)
+                .toList();
+        blocks.addAll(flags);
+        List<Block> summary =
+                new ArrayList<>(PolicyAdvice.from(overload).map(Advice::blocks).orElse(List.of()));
+        summary.addAll(flags);
+        return new Section("Overload", "How each policy protects a service", blocks, summary);
+    }
+
+    private static Charts charts(Scenario scenario, String engine, double changeAt) {
+        List<Run> runs = scenario.runs().stream()
+                .filter(run -> run.engine().equals(engine))
+                .toList();
+        return new Charts(List.of(
+                chart(engine + ": answers in time, a second", runs, changeAt, at -> Optional.of(at.goodput())),
+                chart(
+                        engine + ": median latency, ms",
+                        runs,
+                        changeAt,
+                        at -> Optional.of(at.p50Millis()).filter(millis -> millis > 0)),
+                chart(engine + ": limit", runs, changeAt, at -> at.limit().map(Integer::doubleValue))));
+    }
+
+    private static Chart chart(String title, List<Run> runs, double changeAt, Function<Moment, Optional<Double>> y) {
+        return new Chart(
+                title,
+                "second",
+                runs.getFirst().timeline().stream().map(Moment::second).toList(),
+                runs.stream()
+                        .map(run -> new Line(
+                                run.policy(), run.timeline().stream().map(y).toList()))
+                        .toList(),
+                Optional.of(changeAt));
+    }
+
+    private static Table table(Scenario scenario) {
+        return new Table(
+                List.of("Engine and policy", "Goodput", "p50", "p99", "Refused"),
+                scenario.runs().stream()
+                        .map(run -> new Row(
+                                run.engine() + ", " + run.policy(),
+                                false,
+                                List.of(
+                                        Figures.bar(run.goodputPercent(), "%"),
+                                        Figures.bar(run.p50Millis(), "ms"),
+                                        Figures.bar(run.p99Millis(), "ms"),
+                                        Figures.bar(run.refusedPercent(), "%"))))
+                        .toList());
+    }
+}

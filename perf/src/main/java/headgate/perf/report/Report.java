@@ -1,0 +1,56 @@
+package headgate.perf.report;
+
+import headgate.perf.results.Results;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Results, for people. */
+public final class Report {
+    private final Results results;
+    private final Verdict verdict;
+    private final List<Section> sections;
+
+    public Report(Results results) {
+        this.results = results;
+        verdict = Verdict.of(results);
+        sections = Stream.of(
+                        results.service().map(ServiceSection::of),
+                        results.overhead().map(OverheadSection::of),
+                        results.overload().map(OverloadSection::of),
+                        results.scale().map(ScaleSection::of),
+                        results.threads().map(ThreadsSection::of),
+                        results.simulation().map(SimulationSection::of))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** One page that loads nothing from elsewhere. */
+    public String html() {
+        return new Page().draw(origin(), verdict, sections);
+    }
+
+    /** The main tables and the verdict. Beside other suites, the long lessons on threads are left to the page. */
+    public String text() {
+        return new Terminal()
+                .draw(
+                        verdict,
+                        sections.stream()
+                                .filter(section ->
+                                        sections.size() == 1 || !section.name().equals("Threads"))
+                                .toList());
+    }
+
+    private String origin() {
+        Results.Machine machine = results.machine();
+        return "%s · %s, %d cores, %s · %s · %s%s"
+                .formatted(
+                        results.takenAt(),
+                        machine.processor(),
+                        machine.cores(),
+                        Figures.with(machine.memoryMib() / 1024.0, "GiB"),
+                        machine.os(),
+                        machine.jvm(),
+                        results.quick() ? " · a quick run, so rough" : "");
+    }
+}

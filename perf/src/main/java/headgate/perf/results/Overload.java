@@ -1,0 +1,32 @@
+package headgate.perf.results;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Each engine and policy in front of a service that changes.
+ *
+ * @param fixedLimit what bulkhead and semaphore were given, to suit the service as it starts
+ */
+public record Overload(int deadlineMillis, int fixedLimit, double changeAtSecond, List<Scenario> scenarios) {
+    /** One change, after which a request alone would take {@code workMillis}. */
+    public record Scenario(String name, String description, double workMillis, List<Run> runs) {}
+
+    /**
+     * The rounds cover the time after the change; the timeline is the whole last round.
+     *
+     * @param goodputPercent answers within the deadline, as a share of the most that the service could give
+     */
+    public record Run(
+            String engine,
+            String policy,
+            Rounds goodputPercent,
+            Rounds p50Millis,
+            Rounds p99Millis,
+            Rounds refusedPercent,
+            List<Moment> timeline,
+            List<String> flags) {}
+
+    /** The requests that were due in one short span. With no policy there is no limit. */
+    public record Moment(double second, double goodput, double p50Millis, Optional<Integer> limit) {}
+}

@@ -1,0 +1,130 @@
+package headgate.perf.suite;
+
+import headgate.perf.load.Capacity;
+import headgate.perf.load.LimitedService;
+import headgate.perf.results.Overhead;
+import headgate.perf.results.Rounds;
+import headgate.perf.rig.AllocationMeter;
+import headgate.perf.rig.Contender;
+import headgate.perf.rig.Launcher;
+import headgate.perf.rig.Pinning;
+import headgate.perf.rig.Proxy;
+import headgate.perf.rig.Usage;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What each proxy costs. Starts and rounds take what they need of the budget, and warm-up gets the rest.
+ *
+ * @param starts how often each JVM is started
+ * @param span the length of one measurement in a round
+ */
+public record OverheadSuite(Duration budget, int starts, int rounds, Duration span) {
+    private static final Duration GENERATOR_WARM_UP = Duration.ofSeconds(3);
+    private static final Duration LEAST_WARM_UP = Duration.ofSeconds(3);
+    private static final Duration ATTACHING = Duration.ofMillis(700);
+
+    public static OverheadSuite of(boolean quick) {
+        return quick
+                ? new OverheadSuite(Duration.ofSeconds(85), 1, 3, Duration.ofMillis(400))
+                : new OverheadSuite(Duration.ofSeconds(335), 3, 5, Duration.ofMillis(900));
+    }
+
+    public Overhead run(Bench bench) throws IOException, InterruptedException {
+        if (!bench.engines().isEmpty() && Launcher.lacksAotCache(bench.lab())) {
+            bench.progress().step("making the engines' AOT caches, once");
+            Launcher.makeAotCaches(bench.lab());
+        }
+        List<OverheadEntry> entries = new ArrayList<>();
+        List<String> notRun = new ArrayList<>();
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED)) {
+            for (Contender contender : Contender.all()) {
+                if (bench.includes().test(contender.label())) {
+                    try {
+                        entries.add(start(bench, contender, service.uri()));
+                    } catch (IOException e) {
+                        if (contender.isEngine()) {
+                            throw e;
+                        }
+                        notRun.add(e.getMessage());
+                    }
+                }
+            }
+            warmUp(bench.progress(), entries, service.uri());
+            return measure(bench, entries, service.uri(), notRun);
+        } finally {
+            entries.forEach(entry -> entry.proxy().close());
+        }
+    }
+
+    private OverheadEntry start(Bench bench, Contender contender, URI service)
+            throws IOException, InterruptedException {
+        bench.progress().step("starting " + contender.label());
+        List<Double> startMillis = new ArrayList<>();
+        for (int i = 1; i < starts && contender.isJvm(); i++) {
+            try (Proxy proxy = contender.start(bench.lab(), service)) {
+                startMillis.add(proxy.startMillis());
+            }
+        }
+        Proxy proxy = contender.start(bench.lab(), service);
+        startMillis.add(proxy.startMillis());
+        return new OverheadEntry(contender, proxy, startMillis);
+    }
+
+    private void warmUp(Progress progress, List<OverheadEntry> entries, URI service)
+            throws IOException, InterruptedException {
+        progress.step("warming up the generator");
+        WarmUp.untilSteady(service, self(), GENERATOR_WARM_UP);
+        long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
+        Duration measuring = OverheadRound.length(span)
+                .multipliedBy((long) rounds * (entries.size() + 1))
+                .plus(span.plus(ATTACHING).multipliedBy(jvms));
+        for (OverheadEntry entry : entries) {
+            Duration share = progress.leftInSuite().minus(measuring).dividedBy(Math.max(1, jvms));
+            if (entry.contender().isJvm()) {
+                progress.step("warming up " + entry.contender().label());
+                jvms--;
+            }
+            entry.warmUp(share.compareTo(LEAST_WARM_UP) > 0 ? share : LEAST_WARM_UP);
+        }
+        progress.expect(measuring);
+    }
+
+    private Overhead measure(Bench bench, List<OverheadEntry> entries, URI service, List<String> notRun)
+            throws IOException, InterruptedException {
+        List<OverheadRound> direct = new ArrayList<>();
+        try (Pinning pinning =
+                new Pinning(entries.stream().map(entry -> entry.proxy().child()).toList())) {
+            for (int round = 0; round < rounds; round++) {
+                bench.progress().step("round " + (round + 1) + " of " + rounds);
+                direct.add(OverheadRound.measure(service, self(), span));
+                for (OverheadEntry entry : Bench.inTurn(entries, round)) {
+                    entry.measureRound(span);
+                }
+            }
+            bench.progress().step("counting allocation");
+            AllocationMeter meter = new AllocationMeter(bench.lab());
+            for (OverheadEntry entry : entries) {
+                if (entry.contender().isJvm()) {
+                    entry.measureAllocation(meter, span.dividedBy(2));
+                }
+            }
+            return new Overhead(
+                    pinning.isInForce(),
+                    OverheadRound.LATENCY_RATE,
+                    new Overhead.Direct(
+                            Rounds.of(direct, round -> round.small().perSecond()),
+                            Rounds.of(direct, round -> round.large().perSecond()),
+                            OverheadEntry.percentiles(direct)),
+                    entries.stream().map(entry -> entry.result(direct)).toList(),
+                    notRun);
+        }
+    }
+
+    private static Usage self() {
+        return new Usage(ProcessHandle.current());
+    }
+}

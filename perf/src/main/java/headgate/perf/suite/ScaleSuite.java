@@ -1,0 +1,123 @@
+package headgate.perf.suite;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import headgate.perf.load.Arrivals;
+import headgate.perf.load.Capacity;
+import headgate.perf.load.LimitedService;
+import headgate.perf.load.OpenLoop;
+import headgate.perf.load.Outcome;
+import headgate.perf.load.Tally;
+import headgate.perf.results.Scale;
+import headgate.perf.rig.Headgate;
+import headgate.perf.rig.Proxy;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Slow requests in flight, in rising steps. A step of N sends N requests in each {@code work}, which by Little's law
+ * keeps N in flight once it has lasted that long.
+ */
+public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
+    /** A step lasts this much longer than one request, and memory and threads are read at its end. */
+    private static final Duration PLATEAU = Duration.ofMillis(300);
+
+    /** A request in flight takes two sockets here, and two in the gateway. The rest is for jars and selectors. */
+    private static final int SPARE_FILES = 1000;
+
+    public static ScaleSuite of(boolean quick) {
+        return quick
+                ? new ScaleSuite(List.of(100, 2000, 8000), Duration.ofSeconds(2), Duration.ofSeconds(2))
+                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(5));
+    }
+
+    public Duration length(int engines) {
+        return stepLength()
+                .multipliedBy(steps.size())
+                .plus(work)
+                .plus(warmUp)
+                .plusSeconds(2)
+                .multipliedBy(engines);
+    }
+
+    public Scale run(Bench bench) throws IOException, InterruptedException {
+        long files = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                ? unix.getMaxFileDescriptorCount()
+                : Long.MAX_VALUE;
+        List<Integer> possible =
+                steps.stream().filter(step -> 2L * step + SPARE_FILES <= files).toList();
+        List<String> flags = new ArrayList<>();
+        if (possible.size() < steps.size()) {
+            flags.add("some steps were not run: they need `ulimit -n %d`, and it is %d"
+                    .formatted(2 * steps.getLast() + SPARE_FILES, files));
+        }
+        List<Scale.Engine> engines = new ArrayList<>();
+        for (String engine : possible.isEmpty() ? List.<String>of() : bench.engines()) {
+            engines.add(new ScaleSuite(possible, work, warmUp).climb(bench, engine, flags));
+        }
+        return new Scale((int) work.toMillis(), engines, flags);
+    }
+
+    private Scale.Engine climb(Bench bench, String engine, List<String> flags)
+            throws IOException, InterruptedException {
+        bench.progress().step("starting and warming up " + engine);
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
+                Proxy gateway =
+                        Headgate.start(bench.lab(), engine, yaml(service), "").proxy()) {
+            FullLoad.run(gateway.uri(), warmUp);
+            service.resize(Capacity.unlimited(work));
+            Spans spans = new Spans(stepLength(), steps.size());
+            List<Reading> readings = new ArrayList<>();
+            try (OpenLoop load = OpenLoop.start(gateway.uri(), arrivals(), work.multipliedBy(3), spans)) {
+                long start = System.nanoTime();
+                for (int step : steps) {
+                    bench.progress().step("%s, %,d in flight".formatted(engine, step));
+                    Spans.sleepUntil(start, stepLength().multipliedBy(readings.size() + 1));
+                    readings.add(new Reading(
+                            service.inFlight(),
+                            gateway.child().usage().residentMib(),
+                            gateway.child().usage().threads()));
+                }
+                load.await();
+                Lag.flag(load.lagMillis(), 50).ifPresent(flag -> flags.add(engine + ": " + flag));
+            }
+            gateway.child().checkAlive();
+            List<Scale.Step> results = new ArrayList<>();
+            for (int i = 0; i < steps.size(); i++) {
+                results.add(result(steps.get(i), readings.get(i), spans.get(i)));
+            }
+            return new Scale.Engine(engine, results);
+        }
+    }
+
+    private Arrivals arrivals() {
+        double stepSeconds = stepLength().toMillis() / 1000.0;
+        return Arrivals.even(
+                second -> steps.get(Math.min(steps.size() - 1, (int) (second / stepSeconds))) * 1e3 / work.toMillis(),
+                stepLength().multipliedBy(steps.size()));
+    }
+
+    private Scale.Step result(int inFlight, Reading reading, Tally tally) {
+        return new Scale.Step(
+                inFlight,
+                reading.reached(),
+                reading.memoryMib(),
+                reading.threads(),
+                Math.max(0, tally.millisAt(50) - work.toMillis()),
+                Math.max(0, tally.millisAt(99) - work.toMillis()),
+                tally.total() - tally.count(Outcome.OK));
+    }
+
+    private Duration stepLength() {
+        return work.plus(PLATEAU);
+    }
+
+    private static String yaml(LimitedService service) {
+        return "pools: {app: {servers: ['%s'], limit: {policy: none}}}\n".formatted(service.uri());
+    }
+
+    private record Reading(int reached, Optional<Double> memoryMib, Optional<Integer> threads) {}
+}

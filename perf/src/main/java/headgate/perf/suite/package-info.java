@@ -1,0 +1,5 @@
+/** The measurements. */
+@NullMarked
+package headgate.perf.suite;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+http:
+  routers:
+    all: {rule: 'PathPrefix(`/`)', service: service}
+  services:
+    service:
+      loadBalancer:
+        servers: [{url: 'http://{service}'}]
