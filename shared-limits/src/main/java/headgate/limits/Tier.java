@@ -55,6 +55,11 @@ final class Tier {
         return byDemand.last();
     }
 
+    /** Whether another key has far more calls waiting, so that this one's are a burst rather than the overload. */
+    boolean isOutnumbered(Lane lane) {
+        return lanes.size() > 1 && 2 * lane.tickets.size() < greediest().tickets.size();
+    }
+
     int demandOf(@Nullable String key) {
         Lane lane = lanes.get(key);
         return lane == null ? heldBy(key) : lane.demand();

@@ -179,7 +179,7 @@ final class WaitQueue {
 
     /** Whether the lane is served newest first, and waits only briefly. */
     private boolean isHurried(Lane lane) {
-        return isOverloaded() && !waterline.covers(lane);
+        return isOverloaded() && !waterline.covers(lane) && !tier(lane.priority).isOutnumbered(lane);
     }
 
     private boolean isOverloaded() {
