@@ -2,152 +2,176 @@ package headgate.limits;
 
 import static java.util.Objects.requireNonNull;
 
-import headgate.limits.internal.policy.LimitPolicy;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds how many calls are in flight at once. Safe for any number of threads. */
+/**
+ * Bounds how many calls are in flight at once. Make one for each service that you call, and share it among threads.
+ *
+ * {@snippet :
+ * Limiter limiter = Limiter.of(LimitSpec.builder(Policy.GRADIENT).build());
+ * String page = limiter.call(() -> fetchPage());
+ * }
+ *
+ * <p>{@link #call} and {@link #newExecutor} handle permits for you. {@link #acquire} never blocks, and is for event
+ * loops and for calls that end elsewhere than they began.
+ */
 public final class Limiter implements AutoCloseable {
     private final String name;
-    private final LongSupplier clock;
-    private final Occupancy occupancy = new Occupancy();
-    private final WaitQueue queue = new WaitQueue(this);
-    private final LongAdder refused = new LongAdder();
-    private final LongAdder wouldRefuse = new LongAdder();
-    private volatile Rules rules;
-    /** Whether any call has had a key. From then on, the calls without one share a key of their own. */
-    private volatile boolean keyed;
+    private final Gate gate;
 
     private Limiter(Builder builder) {
         name = builder.name;
-        clock = builder.clock;
-        rules = Rules.of(builder.spec, clock);
+        gate = new Gate(builder.spec, name, builder.clock, builder.store);
+        gate.configure(builder.spec);
     }
 
+    /** A limiter with no store, on the system's clock. */
     public static Limiter of(LimitSpec spec) {
         return builder(spec).build();
     }
 
+    /** Starts a limiter that needs a name, a store or another clock. */
     public static Builder builder(LimitSpec spec) {
         return new Builder(spec);
     }
 
-    public Admission acquire() {
-        return acquire(Priority.NORMAL, null, Long.MAX_VALUE);
+    /** Runs a task at normal priority and with no key; see {@link #call(Priority, String, Callable)}. */
+    public <T extends @Nullable Object> T call(Callable<T> task) throws Exception {
+        return call(Priority.NORMAL, null, task);
     }
 
+    /**
+     * Waits for a permit, runs the task on this thread, and reports how long it took. An exception counts as {@link
+     * Outcome#TIMED_OUT} if its class's name ends in {@code TimeoutException}, as nothing if it is an interrupt or a
+     * cancellation, and otherwise as {@link Outcome#FAILED}.
+     *
+     * @throws RefusedException if the task was refused, and so never ran
+     * @throws InterruptedException if the thread is interrupted while it waits
+     * @throws Exception whatever the task throws
+     */
+    public <T extends @Nullable Object> T call(Priority priority, @Nullable String key, Callable<T> task)
+            throws Exception {
+        requireNonNull(task, "task");
+        return callHolding(awaitPermit(acquire(priority, key)), task);
+    }
+
+    /** An executor for tasks of normal priority and no key; see {@link #newExecutor(Priority, String)}. */
+    public ExecutorService newExecutor() {
+        return newExecutor(Priority.NORMAL, null);
+    }
+
+    /**
+     * An executor that runs each task on a new virtual thread once it has a permit, and reports as {@link #call} does.
+     * Any number of executors may share this limiter; shutting one down leaves the limiter alone.
+     *
+     * <p>Submitting never blocks. It throws {@link RefusedException} if there is neither a permit nor a place in the
+     * queue. A task that is refused later fails its future with that exception. One given to {@code execute} has no
+     * future to fail, so it keeps its place until it runs. {@code shutdownNow} cancels the futures that it returns.
+     */
+    public ExecutorService newExecutor(Priority priority, @Nullable String key) {
+        return new LimitedExecutor(this, name, requireNonNull(priority, "priority"), key);
+    }
+
+    /** Asks for a permit at normal priority and with no key. Never blocks. */
+    public Admission acquire() {
+        return gate.acquire(Priority.NORMAL, null, Long.MAX_VALUE, false);
+    }
+
+    /**
+     * Asks for a permit. Never blocks.
+     *
+     * @param priority higher ones are admitted first, and push lower ones out of a full queue
+     * @param key within a priority, the keys that want permits share them equally; all calls with none share one key
+     */
     public Admission acquire(Priority priority, @Nullable String key) {
         return acquire(priority, key, Long.MAX_VALUE);
     }
 
+    /** As {@link #acquire(Priority, String)}, but waits at most {@code maxWaitNanos} if that is under the timeout. */
     public Admission acquire(Priority priority, @Nullable String key, long maxWaitNanos) {
-        requireNonNull(priority, "priority");
-        String counted = countedKey(key);
-        Permit permit = queue.size() == 0 ? tryEnter(priority, counted) : null;
-        if (permit != null) {
-            return permit;
-        }
-        Rules current = rules;
-        return queue.join(
-                priority, counted, current.spec().queueSize(), Math.min(maxWaitNanos, current.queueTimeoutNanos()));
+        return gate.acquire(requireNonNull(priority, "priority"), key, maxWaitNanos, false);
     }
 
+    /**
+     * Changes the settings under load. Calls in flight go on and count against the new limit; waiters keep their place
+     * and deadline. A gradient keeps what it has learned, and a new one starts from the limit before it.
+     */
     public void reconfigure(LimitSpec spec) {
-        synchronized (queue) {
-            rules = rules.changedTo(spec, clock);
-        }
-        queue.drain(null);
+        gate.configure(requireNonNull(spec, "spec"));
     }
 
+    /** The settings in force. */
     public LimitSpec spec() {
-        return rules.spec();
+        return gate.rules().spec();
     }
 
+    /** The figures at this moment. */
     public LimiterStatus status() {
-        Rules current = rules;
-        return new StatusSnapshot(
-                current.spec().policy(),
-                current.spec().mode(),
-                current.policy().limit(),
-                occupancy.inFlight(),
-                queue.size(),
-                occupancy.admitted(),
-                refused.sum(),
-                wouldRefuse.sum(),
-                false,
-                current.policy().gradient(),
-                null);
+        return gate.status();
     }
 
+    /**
+     * Gives a fleet's permits back once no call uses them. Calls in flight, waiters and late arrivals are served as
+     * before. A limiter that is not in a fleet holds nothing, and need not be closed.
+     */
     @Override
-    public void close() {}
-
-    private @Nullable String countedKey(@Nullable String key) {
-        if (key != null && !keyed) {
-            keyed = true;
-        }
-        return key == null && keyed ? "" : key;
+    public void close() {
+        gate.close();
     }
 
-    @Nullable
-    Permit tryEnter(Priority priority, @Nullable String key) {
-        Rules current = rules;
-        LimitPolicy policy = current.policy();
-        boolean entered = policy.tryEnter();
-        if (entered && !occupy(current) && !(policy.makeRoom() && occupy(current))) {
-            policy.exit();
-            entered = false;
-        }
-        if (!entered) {
-            if (!current.observes()) {
-                return null;
-            }
-            occupancy.enterAsExcess();
-            wouldRefuse.increment();
-            policy.onShed(Refusal.LIMIT_REACHED);
-        }
-        if (key != null) {
-            queue.tier(priority).hold(key);
-        }
-        return new Permit(this, policy, !entered, occupancy.inFlight(), priority, key);
+    Gate gate() {
+        return gate;
     }
 
-    private boolean occupy(Rules current) {
-        return occupancy.tryEnter((long) current.policy().limit() + (current.observes() ? occupancy.excess() : 0));
+    RefusedException refused(Refusal refusal) {
+        return new RefusedException(name, refusal);
     }
 
-    void sample(LimitPolicy policy, Outcome outcome, long latencyNanos, int level) {
-        int before = policy.limit();
-        policy.onSample(outcome, latencyNanos, level, occupancy.inFlight(), queue.size());
-        if (policy.limit() > before) {
-            queue.drain(null);
+    <T extends @Nullable Object> T callHolding(Permit permit, Callable<T> task) throws Exception {
+        long start = gate.now();
+        try {
+            T result = task.call();
+            permit.sample(Outcome.SUCCESS, gate.now() - start);
+            return result;
+        } catch (Exception e) {
+            sampleFailure(permit, e, start);
+            throw e;
+        } finally {
+            permit.close();
         }
     }
 
-    void release(Permit permit) {
-        if (permit.key != null) {
-            queue.tier(permit.priority).letGo(permit.key);
+    void runHolding(Permit permit, Runnable task) {
+        long start = gate.now();
+        try {
+            task.run();
+            permit.sample(Outcome.SUCCESS, gate.now() - start);
+        } catch (RuntimeException e) {
+            sampleFailure(permit, e, start);
+            throw e;
+        } finally {
+            permit.close();
         }
-        occupancy.leave(permit.excess);
-        if (!permit.excess) {
-            permit.policy.exit();
+    }
+
+    private void sampleFailure(Permit permit, Exception failure, long start) {
+        if (!(failure instanceof InterruptedException || failure instanceof CancellationException)) {
+            // Libraries share no class for a timeout, but they agree on its name.
+            boolean timedOut = failure.getClass().getName().endsWith("TimeoutException");
+            permit.sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, gate.now() - start);
         }
-        queue.drain(permit);
     }
 
-    Refusal refuse(Refusal refusal) {
-        refused.increment();
-        rules.policy().onShed(refusal);
-        return refusal;
-    }
-
-    long overloadWaitNanos() {
-        return rules.policy().overloadWaitNanos();
-    }
-
-    long now() {
-        return clock.getAsLong();
+    private Permit awaitPermit(Admission admission) throws InterruptedException {
+        return switch (admission) {
+            case Permit permit -> permit;
+            case Ticket ticket -> awaitPermit(ticket.await());
+            case Refusal refusal -> throw refused(refusal);
+        };
     }
 
     /** Collects what a limiter needs besides its spec. */
@@ -173,14 +197,24 @@ public final class Limiter implements AutoCloseable {
             return this;
         }
 
-        /** The store that {@link Scope#FLEET} needs. It stays the caller's to close. */
+        /**
+         * The store that {@link Scope#FLEET} needs. It stays the caller's to close. A limiter without one that is later
+         * reconfigured to that scope goes on counting its own calls alone.
+         */
         public Builder store(@Nullable LeaseStore store) {
             this.store = store;
             return this;
         }
 
-        /** Makes the limiter. */
+        /**
+         * Makes the limiter.
+         *
+         * @throws IllegalStateException if the scope is {@link Scope#FLEET} and there is no store
+         */
         public Limiter build() {
+            if (store == null && spec.scope() == Scope.FLEET && spec.policy() != Policy.NONE) {
+                throw new IllegalStateException("limiter " + name + " has scope fleet, which needs a store");
+            }
             return new Limiter(this);
         }
     }

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The permits that are out, under whichever policy they were given. Takes no lock. */
 final class Occupancy {
-    // Two counts that only rise: their difference is what is in flight, and the first is what was admitted.
+    // The difference of these two is what is in flight, and the first is what was admitted.
     private final AtomicLong entered = new AtomicLong();
     private final AtomicLong left = new AtomicLong();
     /** Those in flight that observe mode let past the limit. */
@@ -21,6 +21,11 @@ final class Occupancy {
                 return true;
             }
         }
+    }
+
+    /** Takes back an entry that was never used. */
+    void undoEntry() {
+        entered.decrementAndGet();
     }
 
     void enterAsExcess() {

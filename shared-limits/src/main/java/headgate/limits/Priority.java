@@ -5,5 +5,11 @@ public enum Priority {
     CRITICAL,
     HIGH,
     NORMAL,
-    LOW
+    LOW;
+
+    /** From 0 for the most important. */
+    @SuppressWarnings("EnumOrdinal") // The order of the constants is their meaning.
+    int rank() {
+        return ordinal();
+    }
 }

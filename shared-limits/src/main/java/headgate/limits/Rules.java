@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 /** A spec and the policy that carries it out, swapped as one. */
 record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
     private Rules(LimitSpec spec, LimitPolicy policy) {
-        this(spec, policy, TimeUnit.NANOSECONDS.convert(spec.queueTimeout()));
+        this(spec, policy, Math.min(TimeUnit.NANOSECONDS.convert(spec.queueTimeout()), Ticket.UNTIL_ADMITTED - 1));
     }
 
     static Rules of(LimitSpec spec, LongSupplier clock) {
@@ -30,6 +30,24 @@ record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
         }
         OptionalInt previousLimit = spec.policy() == Policy.NONE ? OptionalInt.empty() : OptionalInt.of(policy.limit());
         return new Rules(next, newPolicy(next, previousLimit, clock));
+    }
+
+    boolean isAtCeiling() {
+        return spec.policy() == Policy.GRADIENT && policy.limit() >= spec.maxConcurrent();
+    }
+
+    boolean isShared() {
+        return spec.scope() == Scope.FLEET && spec.policy() != Policy.NONE;
+    }
+
+    /** How many calls may wait. With no time to wait, none. */
+    int queueCapacity() {
+        return queueTimeoutNanos == 0 ? 0 : spec.queueSize();
+    }
+
+    /** What a call is told when there is no place for it. */
+    Refusal whenFull() {
+        return queueCapacity() == 0 ? Refusal.LIMIT_REACHED : Refusal.QUEUE_FULL;
     }
 
     boolean observes() {

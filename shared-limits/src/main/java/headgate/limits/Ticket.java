@@ -14,10 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class Ticket implements Admission {
     private static final System.Logger LOG = System.getLogger(Ticket.class.getName());
 
+    /** The wait of a ticket that never expires and is never displaced. */
+    static final long UNTIL_ADMITTED = Long.MAX_VALUE;
+
     private final WaitQueue queue;
     final Lane lane;
     final long since;
     final long maxWaitNanos;
+    /** Beyond the queue's size, and kept only while the fleet's store may still grant more permits. */
+    boolean provisional;
 
     private final CountDownLatch announced = new CountDownLatch(1);
     /** Written only under the queue's lock, which settles every race between grant, expiry and cancellation. */

@@ -67,7 +67,8 @@ final class Tier {
 
     /** The key's lane, to which a ticket must then be added. */
     Lane laneOf(@Nullable String key, boolean newestFirst) {
-        return lanes.computeIfAbsent(key, _ -> new Lane(priority, key, newestFirst ? -(++turns) : ++turns));
+        long turn = ++turns;
+        return lanes.computeIfAbsent(key, _ -> new Lane(priority, key, newestFirst ? -turn : turn));
     }
 
     void add(Ticket ticket) {

@@ -1,5 +1,8 @@
 package headgate.limits;
 
+import static java.util.Objects.requireNonNullElse;
+
+import headgate.limits.internal.fleet.Lease;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * <p>This object's monitor is the limiter's one lock. Tickets are decided under it and told outside it.
  */
 final class WaitQueue {
-    private final Limiter limiter;
+    private final Gate gate;
     private final List<Tier> tiers =
             Arrays.stream(Priority.values()).map(Tier::new).toList();
     private final SequencedSet<Ticket> byAge = new LinkedHashSet<>();
     private final Waterline waterline = new Waterline();
     private volatile int size;
 
-    WaitQueue(Limiter limiter) {
-        this.limiter = limiter;
+    WaitQueue(Gate gate) {
+        this.gate = gate;
     }
 
     int size() {
@@ -30,35 +33,56 @@ final class WaitQueue {
     }
 
     Tier tier(Priority priority) {
-        return tiers.get(priority.ordinal());
+        return tiers.get(priority.rank());
     }
 
-    /** Queues a call that could not enter at once, if it may wait and there is a place for it. */
-    Admission join(Priority priority, @Nullable String key, int capacity, long maxWaitNanos) {
+    /**
+     * Queues a call that could not enter at once, if it may wait and there is a place for it.
+     *
+     * @param untilAdmitted whether the call, once it has a place, keeps it until a permit comes
+     */
+    Admission join(Priority priority, @Nullable String key, long maxWaitNanos, boolean untilAdmitted) {
         List<Ticket> decided = new ArrayList<>(2);
         Admission admission;
         synchronized (this) {
-            long now = limiter.now();
+            long now = gate.now();
             advance(now, decided);
-            Permit permit = size == 0 ? limiter.tryEnter(priority, key) : null;
+            Permit permit = size == 0 ? gate.tryEnter(priority, key) : null;
+            Rules rules = gate.rules();
+            int capacity = rules.queueCapacity();
+            boolean hasPlace = size < (long) capacity + gate.permitsOnRequest();
             if (permit != null) {
                 admission = permit;
-            } else if (capacity == 0) {
-                admission = limiter.refuse(Refusal.LIMIT_REACHED);
             } else if (maxWaitNanos <= 0) {
-                admission = limiter.refuse(Refusal.QUEUE_TIMEOUT);
-            } else if (size >= capacity && !displaceFor(priority, key, decided)) {
-                admission = limiter.refuse(Refusal.QUEUE_FULL);
+                admission = gate.refuse(capacity == 0 ? Refusal.LIMIT_REACHED : Refusal.QUEUE_TIMEOUT);
+            } else if (!hasPlace && (capacity == 0 || !displaceFor(priority, key, decided))) {
+                admission = gate.refuse(rules.whenFull());
             } else {
-                Ticket ticket = add(priority, key, now, maxWaitNanos);
+                long wait = Math.min(maxWaitNanos, capacity == 0 ? Lease.ROUND_TRIP_NANOS : rules.queueTimeoutNanos());
+                Ticket ticket = add(priority, key, now, untilAdmitted ? Ticket.UNTIL_ADMITTED : wait);
+                ticket.provisional = hasPlace && size > capacity && !untilAdmitted;
                 // A permit that came back before the size was published has woken nobody.
                 advance(now, decided);
-                Admission decision = ticket.decision();
-                admission = decision == null ? ticket : decision;
+                admission = requireNonNullElse(ticket.decision(), ticket);
             }
         }
         decided.forEach(Ticket::announce);
         return admission;
+    }
+
+    /** Refuses those who had a place only because the fleet's store might have granted more. */
+    void dismissProvisional() {
+        List<Ticket> decided = new ArrayList<>();
+        synchronized (this) {
+            Rules rules = gate.rules();
+            long places = (long) rules.queueCapacity() + gate.permitsOnRequest();
+            byAge.reversed().stream()
+                    .filter(ticket -> ticket.provisional)
+                    .limit(Math.max(0, size - places))
+                    .forEach(decided::add);
+            decided.forEach(ticket -> settle(ticket, gate.refuse(rules.whenFull())));
+        }
+        decided.forEach(Ticket::announce);
     }
 
     /** Admits as many waiters as there is room for, and sheds those that have waited too long. */
@@ -71,13 +95,13 @@ final class WaitQueue {
             if (returned != null && returned.key != null) {
                 tier(returned.priority).recount(returned.key);
             }
-            advance(limiter.now(), decided);
+            advance(gate.now(), decided);
         }
         decided.forEach(Ticket::announce);
     }
 
     synchronized long nanosLeft(Ticket ticket) {
-        return ticket.decision() == null ? Math.max(0, nanosLeft(ticket, limiter.now())) : 0;
+        return ticket.decision() == null ? Math.max(0, nanosLeft(ticket, gate.now())) : 0;
     }
 
     void expire(Ticket ticket) {
@@ -85,7 +109,7 @@ final class WaitQueue {
             if (ticket.decision() != null) {
                 return;
             }
-            settle(ticket, limiter.refuse(Refusal.QUEUE_TIMEOUT));
+            settle(ticket, gate.refuse(Refusal.QUEUE_TIMEOUT));
         }
         ticket.announce();
     }
@@ -111,7 +135,7 @@ final class WaitQueue {
         while (size > 0) {
             Ticket oldest = byAge.getFirst();
             Ticket ticket = nanosLeft(oldest, now) <= 0 ? oldest : next();
-            Admission decision = nanosLeft(ticket, now) <= 0 ? limiter.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
+            Admission decision = nanosLeft(ticket, now) <= 0 ? gate.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
             if (decision == null) {
                 return;
             }
@@ -121,7 +145,7 @@ final class WaitQueue {
     }
 
     private @Nullable Permit grant(Ticket ticket) {
-        Permit permit = limiter.tryEnter(ticket.lane.priority, ticket.lane.key);
+        Permit permit = gate.tryEnter(ticket.lane.priority, ticket.lane.key);
         if (permit != null) {
             waterline.onGrant(ticket.lane, permit.policy.limit());
         }
@@ -145,11 +169,14 @@ final class WaitQueue {
         }
         Tier lowest = tiers.get(rank);
         Lane lane = lowest.greediest();
-        if (rank < priority.ordinal() || (rank == priority.ordinal() && lane.demand() <= lowest.demandOf(key) + 1)) {
+        if (rank < priority.rank() || (rank == priority.rank() && lane.demand() <= lowest.demandOf(key) + 1)) {
             return false;
         }
         Ticket lastInLine = isHurried(lane) ? lane.tickets.getFirst() : lane.tickets.getLast();
-        settle(lastInLine, limiter.refuse(Refusal.DISPLACED));
+        if (lastInLine.maxWaitNanos == Ticket.UNTIL_ADMITTED) {
+            return false;
+        }
+        settle(lastInLine, gate.refuse(Refusal.DISPLACED));
         decided.add(lastInLine);
         return true;
     }
@@ -171,8 +198,8 @@ final class WaitQueue {
     }
 
     private long nanosLeft(Ticket ticket, long now) {
-        long wait = isHurried(ticket.lane)
-                ? Math.min(ticket.maxWaitNanos, limiter.overloadWaitNanos())
+        long wait = ticket.maxWaitNanos != Ticket.UNTIL_ADMITTED && isHurried(ticket.lane)
+                ? Math.min(ticket.maxWaitNanos, gate.overloadWaitNanos())
                 : ticket.maxWaitNanos;
         return wait - Math.max(0, now - ticket.since);
     }
@@ -183,6 +210,6 @@ final class WaitQueue {
     }
 
     private boolean isOverloaded() {
-        return limiter.overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
+        return gate.overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
     }
 }

@@ -23,13 +23,13 @@ final class Waterline {
             Arrays.fill(thisRound, 0);
             grants = 0;
         }
-        int rank = lane.priority.ordinal();
+        int rank = lane.priority.rank();
         Arrays.fill(thisRound, 0, rank, Integer.MAX_VALUE);
         thisRound[rank] = Math.max(thisRound[rank], lane.held);
     }
 
     boolean covers(Lane lane) {
-        int rank = lane.priority.ordinal();
+        int rank = lane.priority.rank();
         return lane.demand() <= Math.max(thisRound[rank], lastRound[rank]);
     }
 }

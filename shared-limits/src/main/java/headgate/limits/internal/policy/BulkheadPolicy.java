@@ -30,9 +30,10 @@ public final class BulkheadPolicy implements LimitPolicy {
         // resilience4j 2.4.0 refuses an interrupted thread even with permits free. That thread may be closing its own
         // permit and admitting a waiter, which would then be left asleep.
         boolean interrupted = false;
-        boolean entered;
-        while (!(entered = bulkhead.tryAcquirePermission()) && Thread.interrupted()) {
+        boolean entered = bulkhead.tryAcquirePermission();
+        while (!entered && Thread.interrupted()) {
             interrupted = true;
+            entered = bulkhead.tryAcquirePermission();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
