@@ -11,6 +11,10 @@
   <artifactId>fleet-redis</artifactId>
   <description>Leases of a fleet-wide limit, kept in Redis or Valkey.</description>
 
+  <properties>
+    <tests.left.out>redis</tests.left.out>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>headgate</groupId>
@@ -46,6 +50,38 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${tests.left.out}</excludedGroups>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests that start redis-server. They fail where it is not on the PATH. -->
+      <id>redis</id>
+      <properties>
+        <tests.left.out>nothing</tests.left.out>
+      </properties>
+    </profile>
+    <profile>
+      <id>library</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
