@@ -6,6 +6,7 @@ import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigFile;
 import headgate.core.config.ConfigSource;
 import headgate.core.config.ServerFlags;
+import headgate.core.upstream.NameLookup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     RunningGateway start() throws ConfigException, IOException {
+        NameLookup.bypassJvmCache();
         ConfigSource source = source();
         Config config = source.load();
         return RunningGateway.start(source, config, Engines.load(config.engine()));

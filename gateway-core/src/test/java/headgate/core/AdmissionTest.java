@@ -41,7 +41,8 @@ class AdmissionTest {
         assertThat(first.start()).isEqualTo(new Step.ReadBody(65536));
         assertThat(rig.limit().inFlight()).isZero();
         assertThat(rig.open("POST", "/", "Content-Length: 65536").start()).isInstanceOf(Step.Forward.class);
-        assertThat(rig.open("POST", "/", "Content-Length: 5", "Expect: 100-continue").start())
+        assertThat(rig.open("POST", "/", "Content-Length: 5", "Expect: 100-continue")
+                        .start())
                 .isInstanceOf(Step.Forward.class);
         assertThat(first.bodyRead()).isInstanceOf(Step.Forward.class);
     }
@@ -113,17 +114,20 @@ class AdmissionTest {
         rig.pass(Duration.ofMillis(1800));
         holder.close();
         Step.Wait second = (Step.Wait) waiter.decided();
-        assertThat(second.ticket().nanosLeft()).isEqualTo(Duration.ofMillis(1200).toNanos());
+        assertThat(second.ticket().nanosLeft())
+                .isEqualTo(Duration.ofMillis(1200).toNanos());
         second.ticket().expire();
         assertThat(reason(waiter.decided())).isEqualTo("queue-timeout");
     }
 
     @ParameterizedTest
     @CsvSource({"127.0.0.0/8, low, false", "127.0.0.0/8, critical, true", "192.0.2.0/24, low, true"})
-    void trustedHeaderLowersPriorityAndNeverRaisesIt(String trusted, String asked, boolean keepsItsTurn) throws Exception {
+    void trustedHeaderLowersPriorityAndNeverRaisesIt(String trusted, String asked, boolean keepsItsTurn)
+            throws Exception {
         rig.start(pool(ONE_PERMIT) + "priority-header: X-Priority\ntrusted-proxies: [" + trusted + "]");
         ProxyCall holder = rig.sent("/");
-        Step.Wait first = (Step.Wait) rig.open("GET", "/", "X-Priority: " + asked).start();
+        Step.Wait first =
+                (Step.Wait) rig.open("GET", "/", "X-Priority: " + asked).start();
         rig.open("GET", "/", "X-Priority: critical").start();
         holder.close();
         assertThat(first.ticket().decision() != null).isEqualTo(keepsItsTurn);

@@ -22,28 +22,40 @@ class ReloadTest {
         rig.reload(pool("limit: {policy: bulkhead, max-concurrent: 1, queue: {size: 5}}"));
         running.get(0).close();
         assertThat(waiter.ticket().decision()).isNull();
-        assertThat(rig.gateway.status().pools().getFirst().servers().getFirst().inFlight()).isOne();
+        assertThat(rig.gateway.status().pools().getFirst().servers().getFirst().inFlight())
+                .isOne();
         running.get(1).close();
         assertThat(waiter.ticket().decision()).isInstanceOf(headgate.limits.Permit.class);
     }
 
     @Test
     void saysWhatChangedInTheFilesKeysAndShowsNoSecret() throws Exception {
-        rig.start(TWO_PERMITS + "admin-token: first-secret-token\nroutes: [{name: a, path: /a, pool: app}, {name: b, path: /b, pool: app}]");
-        ReloadResult result = rig.reload(pool("eject: {for: 1500ms}, limit: {policy: gradient, max-concurrent: 2}")
-                + "admin-token: second-secret-token\n"
-                + "routes: [{name: b, path: /b, pool: app}, {name: a, path: /a, pool: app}, {name: c, path: /, pool: app}]");
+        rig.start(
+                TWO_PERMITS
+                        + "admin-token: first-secret-token\nroutes: [{name: a, path: /a, pool: app}, {name: b, path: /b, pool: app}]");
+        ReloadResult result = rig.reload(
+                pool("eject: {for: 1500ms}, limit: {policy: gradient, max-concurrent: 2}")
+                        + "admin-token: second-secret-token\n"
+                        + "routes: [{name: b, path: /b, pool: app}, {name: a, path: /a, pool: app}, {name: c, path: /, pool: app}]");
         assertThat(result)
-                .isEqualTo(new ReloadResult.Applied(2, List.of(
-                        "admin-token: changed", "pools.app.eject.for: 10s -> 1500ms",
-                        "pools.app.limit.policy: semaphore -> gradient", "routes.c: added", "routes: new order")));
+                .isEqualTo(new ReloadResult.Applied(
+                        2,
+                        List.of(
+                                "admin-token: changed",
+                                "pools.app.eject.for: 10s -> 1500ms",
+                                "pools.app.limit.policy: semaphore -> gradient",
+                                "routes.c: added",
+                                "routes: new order")));
     }
 
     @Test
     void keyThatNeedsARestartRejectsTheWholeFile() throws Exception {
         rig.start(TWO_PERMITS);
         ReloadResult result = rig.reload(pool("limit: {policy: none}") + "listen: 8081");
-        assertThat(((ReloadResult.Rejected) result).errors()).singleElement().asString().contains("listen", "restart");
+        assertThat(((ReloadResult.Rejected) result).errors())
+                .singleElement()
+                .asString()
+                .contains("listen", "restart");
         assertThat(rig.limit().policy()).isEqualTo(Policy.SEMAPHORE);
     }
 
@@ -68,6 +80,7 @@ class ReloadTest {
         waiter.start();
         rig.reload("pools: {other: {servers: ['127.0.0.1:2']}}");
         holder.close();
-        assertThat(((Step.Forward) waiter.decided()).endpoint().address().getPort()).isOne();
+        assertThat(((Step.Forward) waiter.decided()).endpoint().address().getPort())
+                .isOne();
     }
 }

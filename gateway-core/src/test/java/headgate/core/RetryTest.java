@@ -28,7 +28,8 @@ class RetryTest {
         "GET,  0,      true,  BAD_RESPONSE,    bad-response",
         "GET,  0,      false, OUT_OF_SOCKETS,  too-many-connections",
     })
-    void retriesOnlyWhereSafe(String method, int length, boolean connected, Failure failure, String outcome) throws Exception {
+    void retriesOnlyWhereSafe(String method, int length, boolean connected, Failure failure, String outcome)
+            throws Exception {
         rig.start(THREE);
         ProxyCall call = rig.open(method, "/", "Content-Length: " + length);
         Step step = call.start();
@@ -38,7 +39,8 @@ class RetryTest {
         }
         Step next = call.failed(failure);
         if (outcome.equals("retried")) {
-            assertThat(((Step.Forward) next).endpoint().address()).isNotEqualTo(first.endpoint().address());
+            assertThat(((Step.Forward) next).endpoint().address())
+                    .isNotEqualTo(first.endpoint().address());
             assertThat(rig.limit().admitted()).isOne();
             assertThat(reason(call.failed(Failure.CONNECT_FAILED))).isEqualTo("connect-failed");
         } else {
@@ -52,7 +54,8 @@ class RetryTest {
         ProxyCall call = rig.open("GET", "/");
         call.start();
         call.connected(true);
-        assertThat(((Step.Forward) call.failed(Failure.SERVER_CLOSED)).needsNewConnection()).isTrue();
+        assertThat(((Step.Forward) call.failed(Failure.SERVER_CLOSED)).needsNewConnection())
+                .isTrue();
         call.connected(false);
         assertThat(reason(call.failed(Failure.SERVER_CLOSED))).isEqualTo("server-closed");
     }

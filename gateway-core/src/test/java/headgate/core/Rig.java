@@ -128,7 +128,8 @@ final class Rig implements AfterEachCallback, Observers, Observers.Prepared, Con
             assertThat(pool.servers()).allMatch(server -> server.inFlight() == 0);
         }
         assertThat(status.routes())
-                .allMatch(route -> route.limit() == null || route.limit().inFlight() + route.limit().queued() == 0);
+                .allMatch(route -> route.limit() == null
+                        || route.limit().inFlight() + route.limit().queued() == 0);
     }
 
     @Override
@@ -153,7 +154,8 @@ final class Rig implements AfterEachCallback, Observers, Observers.Prepared, Con
 
     @Override
     public CallObserver unrouted() {
-        return call -> ended.add(call.status() + " " + (call.reason() == null ? "-" : call.reason().word()) + " " + call.complete());
+        return call -> ended.add(call.status() + " "
+                + (call.reason() == null ? "-" : call.reason().word()) + " " + call.complete());
     }
 
     @Override

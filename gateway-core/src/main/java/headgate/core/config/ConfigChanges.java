@@ -91,7 +91,8 @@ public final class ConfigChanges {
 
     private static String keyOf(RecordComponent component) {
         // Java reserves the word.
-        boolean isFor = component.getDeclaringRecord() == PoolConfig.Eject.class && component.getType() == Duration.class;
+        boolean isFor =
+                component.getDeclaringRecord() == PoolConfig.Eject.class && component.getType() == Duration.class;
         return isFor ? "for" : component.getName().replaceAll("(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
     }
 
@@ -121,6 +122,9 @@ public final class ConfigChanges {
     /** The names that both have, in the first one's order. */
     private static List<String> sharedRoutes(Config ordered, Config other) {
         Set<String> names = other.routes().stream().map(RouteConfig::name).collect(Collectors.toSet());
-        return ordered.routes().stream().map(RouteConfig::name).filter(names::contains).toList();
+        return ordered.routes().stream()
+                .map(RouteConfig::name)
+                .filter(names::contains)
+                .toList();
     }
 }

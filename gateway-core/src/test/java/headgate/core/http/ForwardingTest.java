@@ -17,12 +17,15 @@ class ForwardingTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "192.0.2.9, 192.0.2.1, 127.0.0.5 | 192.0.2.1",
-        "192.0.2.1:4711                  | 192.0.2.1",
-        "[2001:db8::1]:443               | 2001:db8:0:0:0:0:0:1",
-        "192.0.2.1, unknown, 127.0.0.5   | 127.0.0.5",
-        "<b>                             | 127.0.0.1"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "192.0.2.9, 192.0.2.1, 127.0.0.5 | 192.0.2.1",
+                "192.0.2.1:4711                  | 192.0.2.1",
+                "[2001:db8::1]:443               | 2001:db8:0:0:0:0:0:1",
+                "192.0.2.1, unknown, 127.0.0.5   | 127.0.0.5",
+                "<b>                             | 127.0.0.1"
+            })
     void clientIsTheNearestAddressThatIsNotATrustedProxy(String chain, String client) throws Exception {
         var trusted = ConfigFile.parse("pools: {a: {servers: ['127.0.0.1:1']}}\ntrusted-proxies: [127.0.0.0/8]")
                 .trustedProxies();

@@ -36,24 +36,52 @@ class RouterTest {
 
     @ParameterizedTest
     @CsvSource({
-        "/reports?x=/.., reports", "///reports//1, reports", "/%72eport%73, reports", "/reports;v=1/x, reports",
-        "/;x/reports, reports", "/reports/a/../b, reports", "/reports-old, rest", "/reports%2F1, rest",
-        "/%2572eports, rest", "/Reports, rest", "/report%7, rest", "/caf%C3%a9, cafe", "*, rest",
-        "/a/../reports, AMBIGUOUS", "/reports/%2e%2e/a, AMBIGUOUS", "/reports/..;/a, AMBIGUOUS", "/./reports, AMBIGUOUS",
-        "/a/../reports//../b, AMBIGUOUS", "/a/../reports/%2E./b, AMBIGUOUS", "/api/v1/../v1/x, AMBIGUOUS"})
+        "/reports?x=/.., reports",
+        "///reports//1, reports",
+        "/%72eport%73, reports",
+        "/reports;v=1/x, reports",
+        "/;x/reports, reports",
+        "/reports/a/../b, reports",
+        "/reports-old, rest",
+        "/reports%2F1, rest",
+        "/%2572eports, rest",
+        "/Reports, rest",
+        "/report%7, rest",
+        "/caf%C3%a9, cafe",
+        "*, rest",
+        "/a/../reports, AMBIGUOUS",
+        "/reports/%2e%2e/a, AMBIGUOUS",
+        "/reports/..;/a, AMBIGUOUS",
+        "/./reports, AMBIGUOUS",
+        "/a/../reports//../b, AMBIGUOUS",
+        "/a/../reports/%2E./b, AMBIGUOUS",
+        "/api/v1/../v1/x, AMBIGUOUS"
+    })
     void pathMatchesAtSegmentBoundariesHoweverItIsSpelt(String target, String expected) {
         assertThat(nameOf(ROUTER.route("GET", "a", target))).isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @CsvSource({"POST, SHOP.test.:8080, shop", "GET, shop.test, rest", "GET, a.b.shop.test, tenants",
-        "GET, myshop.test, rest", "POST, , rest", "POST, [::1], rest"})
+    @CsvSource({
+        "POST, SHOP.test.:8080, shop",
+        "GET, shop.test, rest",
+        "GET, a.b.shop.test, tenants",
+        "GET, myshop.test, rest",
+        "POST, , rest",
+        "POST, [::1], rest"
+    })
     void hostAndMethodNarrowARoute(String method, String host, String expected) {
         assertThat(nameOf(ROUTER.route(method, host, "/"))).isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @CsvSource({"/api/v1, /", "/api/v1?, /?", "/api/v1/, /", "//api//%761//a%2F;p?q, //a%2F;p?q", "/api/v1/a/../b, /a/../b"})
+    @CsvSource({
+        "/api/v1, /",
+        "/api/v1?, /?",
+        "/api/v1/, /",
+        "//api//%761//a%2F;p?q, //a%2F;p?q",
+        "/api/v1/a/../b, /a/../b"
+    })
     void strippingLeavesTheRestByteForByte(String target, String expected) {
         assertThat(ROUTER.route("GET", "a", target)).isEqualTo(new Router.Match(1, expected));
     }
@@ -75,7 +103,8 @@ class RouterTest {
     @Property(seed = "1", tries = 3000)
     void noSpellingReachesALimitedPathByAnotherRoute(@ForAll("paths") String path) {
         URI raw = URI.create("http://a" + path);
-        for (URI read : List.of(raw.normalize(), URI.create("http://a" + raw.getPath()).normalize())) {
+        for (URI read :
+                List.of(raw.normalize(), URI.create("http://a" + raw.getPath()).normalize())) {
             if (read.getPath().matches("/+reports(/.*)?")) {
                 assertThat(nameOf(ROUTER.route("GET", "a", path))).isIn("reports", "AMBIGUOUS");
             }

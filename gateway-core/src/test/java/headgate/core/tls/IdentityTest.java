@@ -24,9 +24,21 @@ class IdentityTest {
 
     private void generate(String algorithm) throws Exception {
         Path store = folder.resolve("store.p12");
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        Process process = new ProcessBuilder(keytool, "-genkeypair", "-keyalg", algorithm, "-dname", "CN=test",
-                        "-alias", "a", "-storepass", "secret", "-keystore", store.toString())
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        Process process = new ProcessBuilder(
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        algorithm,
+                        "-dname",
+                        "CN=test",
+                        "-alias",
+                        "a",
+                        "-storepass",
+                        "secret",
+                        "-keystore",
+                        store.toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         assertThat(process.waitFor()).isZero();
@@ -36,7 +48,8 @@ class IdentityTest {
     }
 
     private static String pem(String label, byte[] der) {
-        return "-----BEGIN " + label + "-----\r\n" + Base64.getMimeEncoder().encodeToString(der) + "\r\n-----END " + label + "-----\r\n";
+        return "-----BEGIN " + label + "-----\r\n" + Base64.getMimeEncoder().encodeToString(der) + "\r\n-----END "
+                + label + "-----\r\n";
     }
 
     private Identity read(String text) throws Exception {
@@ -59,17 +72,25 @@ class IdentityTest {
     @ValueSource(strings = {"RSA", "EC"})
     void readsBothKeyFormatsFromOneFileWithWindowsLineEnds(String algorithm) throws Exception {
         generate(algorithm);
-        assertThat(read("\ufeffa note\r\n" + pem("PRIVATE KEY", key.getEncoded()) + certificate).key()).isEqualTo(key);
-        assertThat(read(certificate + pem(algorithm + " PRIVATE KEY", traditional(key.getEncoded()))).key()).isEqualTo(key);
+        assertThat(read("\ufeffa note\r\n" + pem("PRIVATE KEY", key.getEncoded()) + certificate)
+                        .key())
+                .isEqualTo(key);
+        assertThat(read(certificate + pem(algorithm + " PRIVATE KEY", traditional(key.getEncoded())))
+                        .key())
+                .isEqualTo(key);
     }
 
     @Test
     void saysWhatIsWrong() throws Exception {
         generate("EC");
-        byte[] other = KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate().getEncoded();
+        byte[] other = KeyPairGenerator.getInstance("EC")
+                .generateKeyPair()
+                .getPrivate()
+                .getEncoded();
         String whole = pem("PRIVATE KEY", key.getEncoded()) + certificate;
         assertThatThrownBy(() -> read(certificate + pem("PRIVATE KEY", other))).hasMessageContaining("does not belong");
-        assertThatThrownBy(() -> read(certificate + pem("ENCRYPTED PRIVATE KEY", other))).hasMessageContaining("passphrase");
+        assertThatThrownBy(() -> read(certificate + pem("ENCRYPTED PRIVATE KEY", other)))
+                .hasMessageContaining("passphrase");
         assertThatThrownBy(() -> read(certificate)).hasMessageContaining("BEGIN PRIVATE KEY");
         assertThatThrownBy(() -> read(whole + certificate.substring(0, 99))).hasMessageContaining("ends within");
         assertThatThrownBy(() -> Identity.read(folder.resolve("none"), folder)).hasMessageContaining("no such file");

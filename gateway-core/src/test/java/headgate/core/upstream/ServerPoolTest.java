@@ -21,7 +21,8 @@ class ServerPoolTest {
     private ServerPool pool;
 
     private void configure(String settings) throws ConfigException {
-        PoolConfig config = ConfigFile.parse("pools: {app: {" + settings + "}}").pools().get("app");
+        PoolConfig config =
+                ConfigFile.parse("pools: {app: {" + settings + "}}").pools().get("app");
         if (pool == null) {
             pool = new ServerPool(config, () -> now, this::lookUp, new Random(1)::nextDouble);
         }
@@ -32,7 +33,9 @@ class ServerPoolTest {
         if (host.endsWith(".test") && answers.isEmpty()) {
             throw new UnknownHostException(host);
         }
-        return (host.endsWith(".test") ? answers.stream() : Stream.of(host)).map(InetAddress::ofLiteral).toList();
+        return (host.endsWith(".test") ? answers.stream() : Stream.of(host))
+                .map(InetAddress::ofLiteral)
+                .toList();
     }
 
     private Server server(int index) {
@@ -40,7 +43,10 @@ class ServerPoolTest {
     }
 
     private long timesChosen(Server server, int calls) {
-        return Stream.generate(() -> pool.choose(now)).limit(calls).filter(server::equals).count();
+        return Stream.generate(() -> pool.choose(now))
+                .limit(calls)
+                .filter(server::equals)
+                .count();
     }
 
     private void pass(Duration time) {
@@ -138,10 +144,13 @@ class ServerPoolTest {
         pool.refreshAddresses();
         answers = List.of();
         pool.refreshAddresses();
-        assertThat(pool.servers()).extracting(Server::url).containsExactly("http://127.0.0.3:80", "http://127.0.0.4:80");
+        assertThat(pool.servers())
+                .extracting(Server::url)
+                .containsExactly("http://127.0.0.3:80", "http://127.0.0.4:80");
         assertThat(server(0)).isSameAs(kept);
         assertThat(kept.hostField()).isEqualTo("shop.test");
-        assertThat(new IdleConnections<String>(() -> now).offer(gone.endpoint(), "a")).isFalse();
+        assertThat(new IdleConnections<String>(() -> now).offer(gone.endpoint(), "a"))
+                .isFalse();
     }
 
     @Test
@@ -153,7 +162,8 @@ class ServerPoolTest {
         pass(Duration.ofSeconds(20));
         idle.offer(endpoint, "middle");
         idle.offer(endpoint, "new");
-        assertThat(new IdleConnections<String>(() -> now).offer(endpoint, "surplus")).isFalse();
+        assertThat(new IdleConnections<String>(() -> now).offer(endpoint, "surplus"))
+                .isFalse();
         pass(Duration.ofSeconds(10));
         assertThat(idle.takeExpired()).containsExactly("old");
         assertThat(idle.take(endpoint)).isEqualTo("new");
