@@ -11,7 +11,7 @@ public final class Pace {
     private long waitedNanos;
     private long moved;
 
-    Pace(long windowNanos, long bytesPerSecond) {
+    public Pace(long windowNanos, long bytesPerSecond) {
         this.windowNanos = windowNanos;
         this.quota = Math.max(1, (long) (bytesPerSecond * (windowNanos / 1e9)));
     }
