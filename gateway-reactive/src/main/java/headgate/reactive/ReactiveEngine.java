@@ -1,0 +1,50 @@
+package headgate.reactive;
+
+import headgate.core.Engine;
+import headgate.core.Gateway;
+import headgate.core.ProxyPort;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * The engine on Spring Cloud Gateway and Netty.
+ *
+ * <p>Every {@code GlobalFilter} bean of the application runs for every request. Name the configuration classes that
+ * declare them in the system property {@code spring.main.sources}, and their JARs in {@code headgate.filter-path}.
+ */
+public final class ReactiveEngine implements Engine {
+    public ReactiveEngine() {}
+
+    @Override
+    public ProxyPort start(Gateway gateway) throws IOException {
+        ReactiveWebServerApplicationContext context;
+        try {
+            context = (ReactiveWebServerApplicationContext) new GatewayApplication(gateway).run();
+        } catch (RuntimeException e) {
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            throw cause instanceof BindException unbound
+                    ? unbound
+                    : new IOException("The Spring application did not start: " + cause.getMessage(), e);
+        }
+        NettyWebServer server = (NettyWebServer) Objects.requireNonNull(context.getWebServer());
+        return new Port(context, server, server.address());
+    }
+
+    private record Port(ConfigurableApplicationContext context, NettyWebServer server, InetSocketAddress address)
+            implements ProxyPort {
+        @Override
+        public void stopAccepting() {
+            server.stopAccepting();
+        }
+
+        @Override
+        public void close() {
+            context.close();
+        }
+    }
+}
