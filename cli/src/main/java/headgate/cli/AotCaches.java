@@ -50,8 +50,8 @@ final class AotCaches {
             return;
         }
         Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+                .addShutdownHook(new Thread(
+                        () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
         boolean made = List.of(args).subList(3, args.length).parallelStream()
                 .map(caches::make)
                 .reduce(true, Boolean::logicalAnd);
@@ -63,7 +63,9 @@ final class AotCaches {
             Thread.sleep(POLL_MILLIS);
         }
         return wanted.getAsBoolean()
-                && ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() >= LEAST_MEMORY;
+                && ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                                .getTotalMemorySize()
+                        >= LEAST_MEMORY;
     }
 
     private boolean make(String engine) {

@@ -41,7 +41,8 @@ final class CheckCommand implements Callable<Integer> {
         if (print) {
             out.print(reading.yaml());
         } else {
-            out.println(Logs.printable(file.toString()) + ": ok" + (reading.warnings().isEmpty() ? "" : ", with warnings"));
+            out.println(Logs.printable(file.toString()) + ": ok"
+                    + (reading.warnings().isEmpty() ? "" : ", with warnings"));
         }
         out.flush();
         return ExitCode.OK;

@@ -8,11 +8,10 @@ public final class Engines {
     private Engines() {}
 
     public static Engine load(EngineKind kind) {
-        String name =
-                switch (kind) {
-                    case LOOM -> "headgate.loom.LoomEngine";
-                    case REACTIVE -> "headgate.reactive.ReactiveEngine";
-                };
+        String name = switch (kind) {
+            case LOOM -> "headgate.loom.LoomEngine";
+            case REACTIVE -> "headgate.reactive.ReactiveEngine";
+        };
         try {
             return Class.forName(name).asSubclass(Engine.class).getConstructor().newInstance();
         } catch (ReflectiveOperationException e) {

@@ -145,7 +145,8 @@ public final class Addresses {
             throw new IllegalArgumentException("is not host:port, such as 127.0.0.1:8080 or \"[::1]:8080\"");
         }
         String port = parts.group(2);
-        return new Authority(host(parts.group(1).toLowerCase(Locale.ROOT)), port == null ? null : port(port, leastPort));
+        return new Authority(
+                host(parts.group(1).toLowerCase(Locale.ROOT)), port == null ? null : port(port, leastPort));
     }
 
     private static String host(String text) {

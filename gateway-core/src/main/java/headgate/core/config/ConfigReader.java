@@ -65,7 +65,8 @@ final class ConfigReader {
         Threads threads = threads(root.section("threads"));
         Config.Clients clients = clients(root.section("clients"));
         Section poolSections = root.section("pools");
-        Map<String, PoolConfig> pools = pools(poolSections, new PoolReader(files, limits, root.isFaulty("listen") ? null : listen));
+        Map<String, PoolConfig> pools =
+                pools(poolSections, new PoolReader(files, limits, root.isFaulty("listen") ? null : listen));
         List<RouteConfig> routes = new RouteReader(pools, limits).read(root);
         Config config = new Config(
                 engine,
@@ -138,6 +139,11 @@ final class ConfigReader {
         for (String name : sections.keys()) {
             if (!Words.isName(name)) {
                 sections.error(name, "a pool's name must be one short line, with no space around it");
+            }
+            if (name.equals("servers") && !sections.hasSection(name)) {
+                sections.error(name, "a pool needs a name; put these keys under one, such as 'app:'");
+                sections.keys().forEach(sections::ignore);
+                break;
             }
             pools.put(name, reader.read(name, sections.section(name)));
         }

@@ -27,7 +27,8 @@ final class LimitReader {
         if (spec.scope() == Scope.FLEET) {
             storeUsed = true;
             if (!hasStore) {
-                limit.error("scope", "scope: fleet needs a store; add store: {url: 'redis://HOST:6379'} at the top level");
+                limit.error(
+                        "scope", "scope: fleet needs a store; add store: {url: 'redis://HOST:6379'} at the top level");
             }
         }
         LimitConfig config = new LimitConfig(spec, fairBy(limit), limit.get("hold-streams", Form.BOOLEAN, false));

@@ -39,7 +39,8 @@ final class RouteReader {
             root.override("routes", new Node.Keys(root.placeOf("routes"), Map.of()));
             sections = root.sections("routes");
         } else if (sections.isEmpty() && pools.size() > 1) {
-            String message = "with several pools, routes must say which gets what, as in routes: [{path: /, pool: NAME}]";
+            String message =
+                    "with several pools, routes must say which gets what, as in routes: [{path: /, pool: NAME}]";
             if (root.has("routes")) {
                 root.error("routes", message);
             }
@@ -49,6 +50,7 @@ final class RouteReader {
         }
         // Chosen names go first, so that no made-up name takes one.
         for (Section route : sections) {
+            route.print("name", ""); // Keeps its place at the top until it is known.
             String name = route.optional("name", Words.NAME);
             if (name != null && !names.add(name)) {
                 route.error("name", "another route is already named " + Spelling.quote(name));
@@ -62,7 +64,6 @@ final class RouteReader {
         String path = route.get("path", Words.ROUTE_PATH, "/");
         Set<String> methods = methods(route);
         String chosenName = route.optional("name", Words.NAME);
-        Section limit = route.optionalSection("limit");
         RouteConfig config = new RouteConfig(
                 chosenName != null ? chosenName : route.get("name", Words.NAME, freeName(host, path, methods)),
                 host,
@@ -71,7 +72,7 @@ final class RouteReader {
                 route.get("strip-prefix", Form.BOOLEAN, false),
                 Objects.requireNonNullElse(pool(route), ""),
                 route.get("priority", Form.choice(Priority.class), Priority.NORMAL),
-                limit == null ? null : limits.read(limit));
+                limit(route.optionalSection("limit")));
         warnIfCovered(route, config);
         PoolConfig pool = pools.get(config.pool());
         if (config.priority() != Priority.NORMAL && pool != null && LimitReader.refusesWithoutQueue(pool.limit())) {
@@ -81,6 +82,10 @@ final class RouteReader {
                             + "; set its limit's queue.size");
         }
         return config;
+    }
+
+    private @Nullable LimitConfig limit(@Nullable Section limit) {
+        return limit == null ? null : limits.read(limit);
     }
 
     private static Set<String> methods(Section route) {

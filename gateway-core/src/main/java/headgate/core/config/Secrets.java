@@ -84,7 +84,8 @@ final class Secrets {
 
     private static void refuseMask(String text) {
         if (text.contains(Secret.MASK)) {
-            throw new IllegalArgumentException("is the mask that check --print leaves; put the secret or a ${NAME} here");
+            throw new IllegalArgumentException(
+                    "is the mask that check --print leaves; put the secret or a ${NAME} here");
         }
     }
 }

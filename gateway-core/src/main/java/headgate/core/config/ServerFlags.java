@@ -16,7 +16,8 @@ public record ServerFlags(List<String> servers, Overrides overrides) implements 
 
     @Override
     public Config load() throws ConfigException {
-        List<Node> urls = servers.stream().<Node>map(url -> new Node.Text(FLAG, url)).toList();
+        List<Node> urls =
+                servers.stream().<Node>map(url -> new Node.Text(FLAG, url)).toList();
         Node tree = under("pools", under("default", under("servers", new Node.Items(FLAG, urls))));
         Document document = Document.of(tree, Map.of());
         String token = System.getenv(TOKEN_VARIABLE);

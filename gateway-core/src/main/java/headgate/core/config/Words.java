@@ -42,7 +42,8 @@ final class Words {
 
     private static String method(String text) {
         if (text.contains("*") || text.contains("|")) {
-            throw new IllegalArgumentException("is a pattern; list them, as in [GET, HEAD], or leave the key out for all");
+            throw new IllegalArgumentException(
+                    "is a pattern; list them, as in [GET, HEAD], or leave the key out for all");
         }
         return token(text, "a method, such as GET").toUpperCase(Locale.ROOT);
     }
@@ -51,7 +52,8 @@ final class Words {
         int pattern = text.replace('{', '*').indexOf('*');
         if (pattern >= 0) {
             String prefix = text.substring(0, pattern).replaceFirst("^/", "").replaceFirst("/?\\.?$", "");
-            throw new IllegalArgumentException("is a pattern; a path matches all that is below it, so write /" + prefix);
+            throw new IllegalArgumentException(
+                    "is a pattern; a path matches all that is below it, so write /" + prefix);
         }
         if (text.contains("?") || text.contains("#")) {
             throw new IllegalArgumentException("has a ? or #; routes match on the path alone");

@@ -56,12 +56,11 @@ public final class Document {
         try (InputStream in = Files.newInputStream(file)) {
             return parse(source, decode(source, in.readNBytes(MAX_BYTES + 1)), environment);
         } catch (IOException e) {
-            String why =
-                    switch (e) {
-                        case NoSuchFileException _ -> "no such file";
-                        case AccessDeniedException _ -> "permission denied";
-                        default -> "cannot be read: " + e.getMessage();
-                    };
+            String why = switch (e) {
+                case NoSuchFileException _ -> "no such file";
+                case AccessDeniedException _ -> "permission denied";
+                default -> "cannot be read: " + e.getMessage();
+            };
             throw new YamlException(new Place(source, 0, 0), why);
         }
     }

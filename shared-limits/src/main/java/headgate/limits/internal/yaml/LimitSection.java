@@ -78,7 +78,9 @@ public final class LimitSection {
         }
         boolean fixed = spec.policy() == Policy.BULKHEAD || spec.policy() == Policy.SEMAPHORE;
         if (spec.scope() == Scope.FLEET && fixed && spec.fallbackConcurrent().isEmpty()) {
-            limit.warn("scope", "with no fallback-concurrent, each gateway admits the whole limit while the store is away");
+            limit.warn(
+                    "scope",
+                    "with no fallback-concurrent, each gateway admits the whole limit while the store is away");
         }
         if (spec.scope() == Scope.FLEET && spec.fallbackConcurrent().orElse(0) > spec.maxConcurrent()) {
             limit.warn("fallback-concurrent", "fallback-concurrent is held to max-concurrent, " + spec.maxConcurrent());

@@ -69,7 +69,9 @@ public final class Quantities {
     /** A number of bytes. */
     public static Form<Long> size(long least, long most) {
         return new Form<>(
-                text -> within(readSize(text), least, most, SIZE), bytes -> bytes == 0 ? "0B" : write(bytes, SIZE), false);
+                text -> within(readSize(text), least, most, SIZE),
+                bytes -> bytes == 0 ? "0B" : write(bytes, SIZE),
+                false);
     }
 
     private static Form<Duration> time(long leastNanos) {

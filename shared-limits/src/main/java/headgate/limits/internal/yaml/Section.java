@@ -200,12 +200,11 @@ public final class Section {
 
     private @Nullable String textOf(String key, Node node) {
         if (!(node instanceof Node.Text(Place place, String text))) {
-            String problem =
-                    switch (node) {
-                        case Node.Nothing _ -> "has no value; give it one, or remove it";
-                        case Node.Items _ -> "expected one value, not a list; text that starts with [ needs quotes";
-                        default -> "expected a value, not keys; text that holds ': ' or starts with { needs quotes";
-                    };
+            String problem = switch (node) {
+                case Node.Nothing _ -> "has no value; give it one, or remove it";
+                case Node.Items _ -> "expected one value, not a list; text that starts with [ needs quotes";
+                default -> "expected a value, not keys; text that holds ': ' or starts with { needs quotes";
+            };
             fail(key, node.place(), problem);
             return null;
         }

@@ -23,7 +23,8 @@ final class SyntaxErrors {
                     "the character U+%04X is not allowed in YAML; is this a text file in UTF-8?"
                             .formatted(unreadable.getCodePoint()));
         }
-        if (!(error instanceof MarkedYamlEngineException marked) || marked.getProblemMark().isEmpty()) {
+        if (!(error instanceof MarkedYamlEngineException marked)
+                || marked.getProblemMark().isEmpty()) {
             return new YamlException(new Place(source, 1, 1), "this is not valid YAML");
         }
         Mark problem = marked.getProblemMark().get();
@@ -47,6 +48,9 @@ final class SyntaxErrors {
         }
         if (BARE_IPV6.matcher(line).find()) {
             return at(problem, source, "a value with an IPv6 address needs quotes, as in \"[::1]:8080\"");
+        }
+        if (context.contains("alias") || context.contains("anchor")) {
+            return at(opening, source, "text that starts with * or & needs quotes");
         }
         if (context.contains("flow")) {
             return at(

@@ -87,12 +87,11 @@ final class TreeBuilder {
         int before = values;
         // Long text weighs more, or aliases could make a small file slow to read.
         count(event instanceof ScalarEvent scalar ? 1 + scalar.getValue().length() / 64 : 1, place);
-        Node node =
-                switch (event) {
-                    case ScalarEvent scalar -> scalar(scalar, place);
-                    case MappingStartEvent _ -> keys(place, depth);
-                    default -> items(place, depth);
-                };
+        Node node = switch (event) {
+            case ScalarEvent scalar -> scalar(scalar, place);
+            case MappingStartEvent _ -> keys(place, depth);
+            default -> items(place, depth);
+        };
         refuseTag(event, place);
         ((NodeEvent) event)
                 .getAnchor()
@@ -151,7 +150,8 @@ final class TreeBuilder {
             } else if (name.equals("<<")) {
                 merged.addAll(value instanceof Node.Items list ? list.items() : List.of(value));
             } else if (value instanceof Node.Nothing nothing && !nothing.spelledOut() && endsFile(valueStart)) {
-                throw new YamlException(keyPlace, "the file ends before this key's value; is it half written?");
+                throw new YamlException(
+                        keyPlace, "the file ends at this key, as if half written; give it a value, or remove it");
             } else {
                 Node.Entry first = entries.putIfAbsent(name, new Node.Entry(keyPlace, value));
                 if (first != null) {

@@ -20,7 +20,9 @@ final class UnknownKeys {
         if (value instanceof Node.Text || value instanceof Node.Items) {
             String subject = section.name.isEmpty() ? "" : section.name + ": ";
             String found = value instanceof Node.Items ? "a list" : "one value";
-            String keys = section.known.isEmpty() ? "" : "; the keys are: " + String.join(", ", section.known);
+            String keys = section.known.isEmpty()
+                    ? "; write each name as a key, with its settings under it"
+                    : "; the keys are: " + String.join(", ", section.known);
             errors.add(value.place(), subject + "expected 'key: value' pairs, not " + found + keys);
             return;
         }
