@@ -11,6 +11,12 @@
   <artifactId>gateway-core</artifactId>
   <description>Every decision of the gateway, with no network engine.</description>
 
+  <properties>
+    <!-- Tests that need more than a JDK. The profiles below bring them in. -->
+    <browser.tests.excluded>**/*BrowserTest.java</browser.tests.excluded>
+    <promtool.tests.excluded>**/PromtoolTest.java</promtool.tests.excluded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>headgate</groupId>
@@ -43,6 +49,24 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${browser.tests.excluded}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${browser.tests.excluded}</exclude>
+            <exclude>${promtool.tests.excluded}</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <executions>
           <execution>
@@ -68,4 +92,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Needs chromium and chromedriver on the PATH. -->
+      <id>browser</id>
+      <properties>
+        <browser.tests.excluded>none</browser.tests.excluded>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- Needs Prometheus's promtool on the PATH. -->
+      <id>promtool</id>
+      <properties>
+        <promtool.tests.excluded>none</promtool.tests.excluded>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -38,12 +38,11 @@ final class AdminRoutes implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             String method = exchange.getRequestMethod();
-            Answer answer =
-                    switch (exchange.getRequestURI().getPath()) {
-                        case "/healthz" -> only(READ, method, () -> Answer.text(200, "ok"));
-                        case "/readyz" -> only(READ, method, this::readiness);
-                        default -> threads.work(() -> guarded(exchange));
-                    };
+            Answer answer = switch (exchange.getRequestURI().getPath()) {
+                case "/healthz" -> only(READ, method, () -> Answer.text(200, "ok"));
+                case "/readyz" -> only(READ, method, this::readiness);
+                default -> threads.work(() -> guarded(exchange));
+            };
             answer.sendTo(exchange);
         }
     }
@@ -76,7 +75,8 @@ final class AdminRoutes implements HttpHandler {
             case "/history" -> only(READ, method, () -> history(uri));
             case "/metrics" -> only(READ, method, this::metrics);
             case "/reload" -> only(List.of("POST"), method, this::reload);
-            default -> Answer.text(404, "The admin port has /, /status, /history, /metrics, /reload, /healthz, /readyz.");
+            default ->
+                Answer.text(404, "The admin port has /, /status, /history, /metrics, /reload, /healthz, /readyz.");
         };
     }
 
@@ -119,7 +119,8 @@ final class AdminRoutes implements HttpHandler {
     }
 
     private Answer metrics() {
-        return new Answer(200, "text/plain; version=0.0.4; charset=utf-8", telemetry.scrape(gateway.status()), Map.of());
+        return new Answer(
+                200, "text/plain; version=0.0.4; charset=utf-8", telemetry.scrape(gateway.status()), Map.of());
     }
 
     private Answer reload() {

@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 final class AdminThreads implements Executor, AutoCloseable {
     static final int THREADS = 32;
 
-    private static final int MAX_WAITING = 512;
+    static final int MAX_WAITING = 512;
 
     /** Leaves threads and CPU for the probes, however many scrapes and reloads arrive. */
     private static final int MAX_WORKING = 4;

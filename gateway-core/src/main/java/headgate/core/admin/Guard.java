@@ -63,6 +63,7 @@ final class Guard {
         // The time of isEqual depends only on the length of its first argument, which the client knows.
         return bearer.matches()
                 && MessageDigest.isEqual(
-                        bearer.group(1).getBytes(ISO_8859_1), token.reveal().strip().getBytes(UTF_8));
+                        bearer.group(1).getBytes(ISO_8859_1),
+                        token.reveal().strip().getBytes(UTF_8));
     }
 }

@@ -27,7 +27,8 @@ final class GatewayMetrics {
             }
         }
         routes.forEach(metrics::calls);
-        metrics.durations(routes.stream().filter(meters -> !meters.route.isEmpty()).toList());
+        metrics.durations(
+                routes.stream().filter(meters -> !meters.route.isEmpty()).toList());
         ProcessMetrics.addTo(metrics.out);
         return metrics.out.finish();
     }
@@ -68,11 +69,8 @@ final class GatewayMetrics {
         out.gauge("queued", "Requests that wait for a permit.", tags, limit.queued());
         out.counter("limit_admitted", "Permits given.", tags, (double) limit.admitted());
         out.counter("limit_refused", "Requests that this limit refused.", tags, (double) limit.refused());
-        out.counter(
-                "limit_would_refuse",
-                "Requests that found the limit full in observe mode.",
-                tags,
-                (double) limit.wouldRefuse());
+        out.counter("limit_would_refuse", "Requests that found the limit full in observe mode.", tags, (double)
+                limit.wouldRefuse());
         out.flag("limit_at_ceiling", "1 while a gradient refuses at max-concurrent.", tags, limit.atCeiling());
         if (limit.gradient() instanceof GradientStatus gradient) {
             out.gauge("gradient_baseline_seconds", "Latency with no overload.", tags, gradient.baselineNanos() / 1e9);

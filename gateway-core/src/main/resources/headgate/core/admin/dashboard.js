@@ -16,8 +16,7 @@ let latestPoll = 0;
 
 async function get(path) {
   const token = sessionStorage.getItem("token");
-  // A header holds bytes, and the gateway compares them with the token's UTF-8.
-  const headers = token ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` } : {};
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
   const response = await fetch(path, { headers, signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
   if (response.status === 401) throw new TokenNeeded();
   if (!response.ok) throw new Error(`status ${response.status}`);

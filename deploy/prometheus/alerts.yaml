@@ -1,0 +1,63 @@
+# Example alerts for Headgate. docs/observability.md says what to do about each.
+groups:
+  - name: headgate
+    rules:
+      - alert: HeadgateShedding
+        expr: |
+          sum by (job, pool) (rate(headgate_refusals_total{reason=~"limit-reached|queue-full|queue-timeout|displaced"}[5m]))
+            / sum by (job, pool) (rate(headgate_requests_total[5m])) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Pool {{ $labels.pool }} sheds {{ $value | humanizePercentage }} of its requests."
+
+      - alert: HeadgateServiceNotAnswering
+        expr: |
+          sum by (job, pool) (rate(headgate_refusals_total{reason=~"connect-failed|connect-timeout|bad-response|server-closed|response-timeout"}[5m]))
+            / sum by (job, pool) (rate(headgate_requests_total[5m])) > 0.02
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the requests for pool {{ $labels.pool }} get no answer from it."
+
+      - alert: HeadgateNoHealthyServer
+        expr: max by (job, instance, pool) (headgate_server_healthy) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} sees no healthy server in pool {{ $labels.pool }}."
+
+      - alert: HeadgateLimitAtCeiling
+        expr: avg_over_time(headgate_limit_at_ceiling[10m]) > 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A gradient of pool {{ $labels.pool }} refuses requests at its max-concurrent."
+
+      - alert: HeadgateReloadRejected
+        expr: headgate_config_valid == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} rejected its file and runs on the one before. /status has the error."
+
+      - alert: HeadgateFleetStoreDown
+        expr: headgate_fleet_store_up == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} limits pool {{ $labels.pool }} by fallback-concurrent."
+
+      - alert: HeadgateOpenFilesHigh
+        expr: headgate_process_open_fds / headgate_process_max_fds > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} uses {{ $value | humanizePercentage }} of its file descriptors."
+
+      - alert: HeadgateAccessLogDropping
+        expr: rate(headgate_access_log_dropped_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} loses access log lines."

@@ -1,0 +1,129 @@
+package headgate.core.metrics;
+
+import headgate.core.CallRecord;
+import headgate.core.GatewayStatus;
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import headgate.limits.FleetStatus;
+import headgate.limits.GradientStatus;
+import headgate.limits.LimiterStatus;
+import headgate.limits.Mode;
+import headgate.limits.Policy;
+import java.util.Arrays;
+import java.util.List;
+
+/** Fixed values for what the gateway reports. */
+final class Samples {
+    private Samples() {}
+
+    static CallRecord served(String target, int status, long serverNanos) {
+        return new Call(
+                "id-1",
+                "10.0.0.9",
+                "GET",
+                target,
+                Protocol.HTTP_1_1,
+                "shop.test",
+                "http://10.0.0.1:80",
+                1,
+                status,
+                null,
+                true,
+                3,
+                5,
+                0,
+                serverNanos,
+                serverNanos + 250_000);
+    }
+
+    static CallRecord refused(Reason reason, long queuedNanos) {
+        return new Call(
+                "id-2",
+                "10.0.0.9",
+                "GET",
+                "/",
+                Protocol.HTTP_2,
+                null,
+                null,
+                0,
+                reason.status(),
+                reason,
+                true,
+                0,
+                90,
+                queuedNanos,
+                -1,
+                queuedNanos);
+    }
+
+    /** Pools with every optional part: a gradient, a fleet and a server. */
+    static GatewayStatus status(boolean atCeiling, String... pools) {
+        LimiterStatus limit = new Limit(
+                Policy.GRADIENT,
+                Mode.ENFORCE,
+                40,
+                40,
+                0,
+                0,
+                0,
+                0,
+                atCeiling,
+                new Gradient("open", "", 1, 1),
+                new Fleet(true, 1, 1, 1, 1));
+        List<GatewayStatus.Server> servers = List.of(new GatewayStatus.Server("http://10.0.0.1:80", true, false, 0, 0));
+        return new GatewayStatus(
+                "loom",
+                1,
+                null,
+                null,
+                List.of(),
+                0,
+                false,
+                0,
+                0,
+                0,
+                Arrays.stream(pools)
+                        .map(name -> new GatewayStatus.Pool(name, limit, servers, 0))
+                        .toList(),
+                List.of());
+    }
+
+    private record Call(
+            String requestId,
+            String clientAddress,
+            String method,
+            String target,
+            Protocol protocol,
+            String host,
+            String server,
+            int attempts,
+            int status,
+            Reason reason,
+            boolean complete,
+            long requestBytes,
+            long responseBytes,
+            long queuedNanos,
+            long serverNanos,
+            long totalNanos)
+            implements CallRecord {}
+
+    private record Limit(
+            Policy policy,
+            Mode mode,
+            int limit,
+            int inFlight,
+            int queued,
+            long admitted,
+            long refused,
+            long wouldRefuse,
+            boolean atCeiling,
+            GradientStatus gradient,
+            FleetStatus fleet)
+            implements LimiterStatus {}
+
+    private record Gradient(String phase, String reason, long baselineNanos, long latencyNanos)
+            implements GradientStatus {}
+
+    private record Fleet(boolean connected, int leased, int fleetLimit, int fallback, int members)
+            implements FleetStatus {}
+}
