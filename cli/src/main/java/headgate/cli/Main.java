@@ -23,8 +23,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         subcommands = {
+            DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            StatusCommand.class,
+            ReloadCommand.class,
             PerfCommand.class,
             HelpCommand.class,
         })

@@ -1,0 +1,40 @@
+package headgate.cli;
+
+import headgate.core.config.ConfigException;
+import headgate.core.log.Logs;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "reload", description = "Makes a running gateway read its file again, and says what changed.")
+final class ReloadCommand implements Callable<Integer> {
+    @Mixin
+    private AdminOption admin = new AdminOption();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException, ConfigException {
+        Json result = admin.client().reload();
+        if (result.has("errors")) {
+            PrintWriter err = spec.commandLine().getErr();
+            result.get("errors").items().forEach(error -> err.println(Logs.printable(error.text())));
+            err.println("Nothing was changed: the gateway runs on as before.");
+            return ExitCode.USAGE;
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        List<Json> changes = result.get("changes").items();
+        String generation = Logs.printable(result.text("generation"));
+        out.println("Reloaded, generation " + generation + (changes.isEmpty() ? ": nothing changed." : ":"));
+        changes.forEach(change -> out.println("  " + Logs.printable(change.text())));
+        return ExitCode.OK;
+    }
+}
