@@ -1,0 +1,40 @@
+package headgate.contract;
+
+import static headgate.contract.harness.Http.get;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.contract.harness.Contract;
+import headgate.contract.harness.Exchange;
+import headgate.contract.harness.Wire;
+import org.junit.jupiter.api.Test;
+
+class AdminTest extends Contract {
+    @Test
+    void statusAndMetricsTellWhatTheProxyDoes() {
+        start(ONE_PERMIT, "pools.app.limit.queue.size: 1");
+        Wire first = send(get("/"));
+        Exchange holder = server.take();
+        Wire second = enqueue(get("/"));
+        fetch(get("/")).assertOwn(503, "queue-full");
+
+        assertThat(admin.status().path("engine").asString()).isEqualTo(engineName());
+        assertThat(admin.limit("in_flight")).isEqualTo(1);
+        assertThat(admin.limit("queued")).isEqualTo(1);
+        assertThat(admin.limit("refused")).isEqualTo(1);
+        holder.ok("ok");
+        server.take().ok("ok");
+        first.response().assertOk("ok");
+        second.response().assertOk("ok");
+        awaitNoCalls();
+        assertThat(admin.ask("GET", "/metrics").body().lines())
+                .anyMatch(line -> line.matches("headgate_.*reason=\"queue-full\".* 1(\\.0)?"));
+    }
+
+    @Test
+    void proxyPortHasNoAdminRoutes() {
+        start();
+        for (String path : new String[] {"/status", "/healthz", "/reload", "/actuator/health", "/error"}) {
+            assertThat(forwarded(get(path)).head().target()).isEqualTo(path);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package headgate.contract;
+
+import static headgate.contract.harness.Http.get;
+import static headgate.contract.harness.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.contract.harness.Exchange;
+import headgate.contract.harness.GatewayProcess;
+import headgate.contract.harness.Rig;
+import headgate.contract.harness.Wire;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ProcessTest extends Rig {
+    /** The class path's jars take about 200 of them. */
+    private static final int OPEN_FILES = 400;
+
+    @Test
+    void hangUpReloadsAndTerminateDrains() throws IOException {
+        save(ONE_PERMIT, "drain.timeout: 5m");
+        try (GatewayProcess gateway = launch()) {
+            Wire first = send(get("/running"));
+            Exchange holder = server.take();
+            Wire second = send(get("/queued"));
+            eventually(() -> assertThat(admin.limit("queued")).isEqualTo(1));
+
+            long reloads = reloadsIn(gateway);
+            gateway.signal("HUP");
+            eventually(() -> assertThat(reloadsIn(gateway)).isGreaterThan(reloads));
+
+            gateway.signal("TERM");
+            eventually(() -> assertThat(admin.readiness()).isEqualTo(503));
+            holder.ok("finished");
+            server.take("/queued").ok("finished");
+            first.response().assertOk("finished");
+            second.response().assertOk("finished");
+            assertThat(gateway.awaitExit()).isZero();
+            assertThat(gateway.log()).doesNotContain("\tat ");
+        }
+    }
+
+    @Test
+    void runningOutOfFileDescriptorsIsSurvived() throws IOException {
+        save("pools.app.eject.after-failures: 1", "pools.app.retry.attempts: 1");
+        try (GatewayProcess gateway = launch()) {
+            Wire early = send(get("/early"));
+            Exchange held = server.take();
+            Wire late = connect();
+            server.answerWith("served");
+            late.fetch(get("/")).assertOk("served");
+            server.answer(exchange -> exchange.wire().rest());
+
+            List<Wire> crowd =
+                    Stream.generate(() -> send(get("/crowd"))).limit(OPEN_FILES).toList();
+            eventually(() -> assertThat(crowd).anyMatch(Wire::hasInput));
+            crowd.stream()
+                    .filter(Wire::hasInput)
+                    .findFirst()
+                    .orElseThrow()
+                    .response()
+                    .assertOwn(503, "too-many-connections");
+            held.ok("early");
+            early.response().assertOk("early");
+
+            server.answerWith("served");
+            crowd.forEach(Wire::reset);
+            server.closeConnections(Wire::reset);
+            eventually(() -> assertThat(admin.limit("in_flight")).isZero());
+            eventually(() -> fetch(get("/")).assertOk("served"));
+            assertThat(gateway.log().lines()).as("lines logged").hasSizeLessThan(100);
+        }
+    }
+
+    private GatewayProcess launch() throws IOException {
+        GatewayProcess gateway = new GatewayProcess(file(), OPEN_FILES);
+        try {
+            eventually(() -> assertThat(admin.readiness()).isEqualTo(200));
+            return gateway;
+        } catch (RuntimeException e) {
+            gateway.close();
+            throw new AssertionError("The gateway did not start:\n" + gateway.log(), e);
+        }
+    }
+
+    private static long reloadsIn(GatewayProcess gateway) throws IOException {
+        return gateway.log()
+                .lines()
+                .filter(line -> line.matches("(?i).*reload.*"))
+                .count();
+    }
+}

@@ -1,0 +1,159 @@
+package headgate.contract.faults;
+
+import static headgate.contract.harness.Http.CHUNKED;
+import static headgate.contract.harness.Http.LAST_CHUNK;
+import static headgate.contract.harness.Http.chunk;
+import static headgate.contract.harness.Http.length;
+
+import headgate.contract.harness.Cut;
+import headgate.contract.harness.Head;
+import headgate.contract.harness.Http;
+import headgate.contract.harness.Http2Client;
+import headgate.contract.harness.Message;
+import headgate.contract.harness.Wire;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A client that plays its part in one {@link Plan} after another, on one connection for as long as that lasts. */
+abstract class Caller implements AutoCloseable {
+    /** Stands for a response that was cut before its head. */
+    static final Message NOTHING = new Message(new Head("HTTP/1.1 0", List.of()), "", List.of(), false);
+
+    private final Supplier<Wire> connector;
+    private Wire wire;
+
+    private Caller(Supplier<Wire> connector) {
+        this.connector = connector;
+    }
+
+    abstract int largestUpload();
+
+    /** Gives the response, or nothing where the plan is to leave before it. */
+    abstract Optional<Message> play(Plan plan);
+
+    final boolean isConnected() {
+        return wire != null;
+    }
+
+    final Wire wire() {
+        if (wire == null) {
+            wire = connector.get();
+        }
+        return wire;
+    }
+
+    @Override
+    public final void close() {
+        if (wire != null) {
+            wire.reset();
+            wire = null;
+        }
+    }
+
+    static final class Http1 extends Caller {
+        Http1(Supplier<Wire> connector) {
+            super(connector);
+        }
+
+        @Override
+        int largestUpload() {
+            return Integer.MAX_VALUE;
+        }
+
+        @Override
+        Optional<Message> play(Plan plan) {
+            String request = request(plan);
+            Wire wire = wire();
+            Wire.untilCut(() -> wire.send(plan.sendsAll() ? request : request.substring(0, request.length() - 10)));
+            switch (plan.client) {
+                case WAITS, STALLS_WHILE_SENDING -> {
+                    Message response = response(wire);
+                    if (!response.whole() || response.head().value("Connection").equalsIgnoreCase("close")) {
+                        close();
+                    }
+                    return Optional.of(response);
+                }
+                case LEAVES_WHILE_READING -> Wire.untilCut(wire::head);
+                case LEAVES_WHILE_SENDING, LEAVES_WHILE_WAITING -> {}
+            }
+            if (plan.id % 2 == 0) {
+                wire.close();
+            }
+            close();
+            return Optional.empty();
+        }
+
+        private static Message response(Wire wire) {
+            try {
+                return wire.response();
+            } catch (Cut e) {
+                return NOTHING;
+            }
+        }
+
+        private static String request(Plan plan) {
+            if (!plan.posts) {
+                return Http.get(plan.target());
+            }
+            return plan.chunkedRequest
+                    ? Http.request("POST", plan.target(), CHUNKED) + chunk(plan.requestBody) + LAST_CHUNK
+                    : Http.request("POST", plan.target(), length(plan.requestBody.length())) + plan.requestBody;
+        }
+    }
+
+    static final class Http2 extends Caller {
+        private static final int WINDOW = 1 << 30;
+
+        /** So few uploads fit in the first window, so this client need not count what the gateway grants. */
+        private static final int STREAMS_PER_CONNECTION = 15;
+
+        private Http2Client client;
+        private int streams;
+
+        Http2(Supplier<Wire> connector) {
+            super(connector);
+        }
+
+        @Override
+        int largestUpload() {
+            return 4000;
+        }
+
+        @Override
+        Optional<Message> play(Plan plan) {
+            if (++streams % STREAMS_PER_CONNECTION == 0) {
+                close();
+            }
+            if (!isConnected()) {
+                client = new Http2Client(wire());
+                client.setWindow(WINDOW);
+                client.widenConnectionWindow(WINDOW);
+            }
+            Http2Client.Stream stream = open(plan);
+            switch (plan.client) {
+                case WAITS, STALLS_WHILE_SENDING -> {
+                    return Optional.of(stream.response());
+                }
+                case LEAVES_WHILE_READING -> stream.awaitBody(0);
+                case LEAVES_WHILE_SENDING, LEAVES_WHILE_WAITING -> {}
+            }
+            if (plan.id % 2 == 0) {
+                stream.reset();
+            } else {
+                close();
+            }
+            return Optional.empty();
+        }
+
+        private Http2Client.Stream open(Plan plan) {
+            if (!plan.posts) {
+                return client.get(plan.target());
+            }
+            var stream = plan.chunkedRequest
+                    ? client.begin("POST", plan.target())
+                    : client.begin("POST", plan.target(), "content-length: " + plan.requestBody.length());
+            return plan.sendsAll() ? stream.end(plan.requestBody) : stream.send(plan.requestBody.substring(0, 5));
+        }
+    }
+}

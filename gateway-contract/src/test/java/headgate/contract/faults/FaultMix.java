@@ -1,0 +1,149 @@
+package headgate.contract.faults;
+
+import static headgate.contract.harness.Http.CHUNKED;
+import static headgate.contract.harness.Http.LAST_CHUNK;
+import static headgate.contract.harness.Http.chunk;
+import static headgate.contract.harness.Http.length;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.contract.harness.Exchange;
+import headgate.contract.harness.Http;
+import headgate.contract.harness.Message;
+import headgate.contract.harness.Server;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Plays both sides of seeded {@link Plan}s, and judges each answer against what really happened. */
+final class FaultMix {
+    /** Every timeout that a stall in the mix is meant to meet. */
+    static final Duration TIMEOUT = Duration.ofMillis(400);
+
+    final Queue<String> lies = new ConcurrentLinkedQueue<>();
+
+    private final Map<Long, Plan> underWay = new ConcurrentHashMap<>();
+    private final Map<String, Long> outcomes = new ConcurrentHashMap<>();
+    private final AtomicLong played = new AtomicLong();
+
+    /** Odd while a server is being killed. */
+    private final AtomicInteger kills = new AtomicInteger();
+
+    long played() {
+        return played.get();
+    }
+
+    Map<String, Long> outcomes() {
+        return new TreeMap<>(outcomes);
+    }
+
+    void kill(Server server) {
+        kills.incrementAndGet();
+        server.close();
+        kills.incrementAndGet();
+    }
+
+    void playOne(Caller caller, long id, Random random) {
+        Plan plan = new Plan(id, random, caller.largestUpload());
+        underWay.put(id, plan);
+        int killsBefore = kills.get();
+        long began = System.nanoTime();
+        try {
+            String outcome = caller.play(plan)
+                    .map(answer -> judge(
+                            plan,
+                            answer,
+                            killsBefore % 2 == 1 || kills.get() != killsBefore,
+                            System.nanoTime() - began >= TIMEOUT.toNanos()))
+                    .orElse("left");
+            outcomes.merge(outcome, 1L, Long::sum);
+        } catch (AssertionError | RuntimeException e) {
+            lies.add(plan + ": " + e);
+            caller.close();
+        } finally {
+            underWay.remove(id);
+            played.incrementAndGet();
+        }
+    }
+
+    /** A kill, or a machine so slow that a timeout passed, may spoil a request whose plan was sound. */
+    private static String judge(Plan plan, Message answer, boolean metAKill, boolean wasSlow) {
+        if (!answer.whole()) {
+            assertThat(plan.serverBeganItsAnswer)
+                    .as("a response to cut, in %s", answer)
+                    .isTrue();
+            assertThat(!plan.serverAnswersWhole() || metAKill || wasSlow)
+                    .as("a cause to cut %s", answer)
+                    .isTrue();
+            assertThat(plan.responseBody.startsWith(answer.body()))
+                    .as("the start of its own body")
+                    .isTrue();
+            return "cut";
+        }
+        String reason = answer.reason();
+        boolean isTrue = switch (reason) {
+            case "" -> {
+                answer.assertOk(plan.responseBody);
+                yield plan.serverAnswersWhole() && plan.sendsAll();
+            }
+            case "limit-reached", "queue-full", "queue-timeout", "displaced" -> plan.arrivals.get() == 0;
+            case "client-timeout", "response-timeout" -> wasSlow;
+            case "bad-response" -> plan.server == Plan.ServerPart.TALKS_NONSENSE;
+            // A POST may also meet the closing of a kept-alive connection, and then never arrives.
+            case "server-closed" -> !plan.serverAnswersWhole() || metAKill || (plan.posts && plan.arrivals.get() == 0);
+            // The budget, or the second attempt, may be spent when a dead server's turn comes.
+            case "connect-failed" -> !plan.serverBeganItsAnswer || metAKill || !plan.serverAnswersWhole();
+            default -> false;
+        };
+        assertThat(isTrue).as("the truth of %s", answer).isTrue();
+        return reason.isEmpty() ? "served" : reason;
+    }
+
+    /** The script of every server. */
+    void serve(Exchange exchange) {
+        String target = exchange.head().target();
+        Plan plan = underWay.get(Long.valueOf(target.substring(target.lastIndexOf('/') + 1)));
+        if (plan == null) {
+            exchange.ok("for a client that has left");
+            return;
+        }
+        if (plan.arrivals.incrementAndGet() > 1 && plan.posts) {
+            lies.add(plan + ": sent twice");
+        }
+        Message request = exchange.request();
+        if (!request.whole()) {
+            return;
+        }
+        if (!plan.sendsAll() || !request.body().equals(plan.requestBody)) {
+            lies.add(plan + ": the server took " + request + " for the whole request");
+        }
+        answer(exchange, plan);
+    }
+
+    private static void answer(Exchange exchange, Plan plan) {
+        String response = plan.chunkedResponse
+                ? Http.status(200, CHUNKED) + chunk(plan.responseBody) + LAST_CHUNK
+                : Http.status(200, length(plan.responseBody.length())) + plan.responseBody;
+        String part = response.substring(0, response.length() - 10);
+        switch (plan.server) {
+            case RESETS -> exchange.wire().reset();
+            case STALLS -> {}
+            case TALKS_NONSENSE -> exchange.send("220 not a web server\r\n\r\n");
+            case ANSWERS -> begin(plan, exchange).finish(response);
+            case ANSWERS_THEN_CLOSES ->
+                begin(plan, exchange).send(response).wire().close();
+            case RESETS_MID_BODY -> begin(plan, exchange).send(part).wire().reset();
+            case STALLS_MID_BODY -> begin(plan, exchange).send(part);
+        }
+    }
+
+    private static Exchange begin(Plan plan, Exchange exchange) {
+        plan.serverBeganItsAnswer = true;
+        return exchange;
+    }
+}
