@@ -48,7 +48,9 @@ final class Attempt implements Inbox.Source {
 
     String phrase() {
         HttpResponseStatus status = Objects.requireNonNull(head).status();
-        return HttpHeaderValidationUtil.validateValidHeaderValue(status.reasonPhrase()) < 0 ? status.reasonPhrase() : "";
+        return HttpHeaderValidationUtil.validateValidHeaderValue(status.reasonPhrase()) < 0
+                ? status.reasonPhrase()
+                : "";
     }
 
     int status() {
@@ -123,8 +125,7 @@ final class Attempt implements Inbox.Source {
             return;
         }
         responded = true;
-        Protocol protocol =
-                response.protocolVersion().minorVersion() == 0 ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1;
+        Protocol protocol = response.protocolVersion().minorVersion() == 0 ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1;
         Step step = call.responded(response.status().code(), protocol, new NettyFields(response.headers()));
         if (step instanceof Step.Relay || step instanceof Step.Tunnel) {
             reusable = step instanceof Step.Relay relay && relay.keepsServer();

@@ -123,12 +123,11 @@ final class CallDriver {
     }
 
     private void relay(Step.Relay relay, Attempt from) {
-        long length =
-                switch (relay.framing()) {
-                    case NONE -> 0;
-                    case LENGTH -> relay.length();
-                    case CHUNKED, UNTIL_CLOSE -> Answer.UNKNOWN_LENGTH;
-                };
+        long length = switch (relay.framing()) {
+            case NONE -> 0;
+            case LENGTH -> relay.length();
+            case CHUNKED, UNTIL_CLOSE -> Answer.UNKNOWN_LENGTH;
+        };
         give(new Answer(from.status(), from.phrase(), relay::writeFields, length, relay.closesClient(), from.body()));
     }
 
@@ -140,7 +139,8 @@ final class CallDriver {
     private void reply(Step.Reply reply) {
         ByteBuf body = Unpooled.wrappedBuffer(reply.body());
         int length = body.readableBytes();
-        give(new Answer(reply.status(), reply.phrase(), reply::writeFields, length, reply.closesClient(), Inbox.of(body)));
+        give(new Answer(
+                reply.status(), reply.phrase(), reply::writeFields, length, reply.closesClient(), Inbox.of(body)));
     }
 
     private void give(Answer given) {

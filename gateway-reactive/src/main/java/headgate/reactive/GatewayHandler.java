@@ -20,14 +20,19 @@ import reactor.core.publisher.Mono;
 final class GatewayHandler implements HttpHandler {
     private final ApplicationContext context;
     private final FilteringWebHandler filters;
-    private final Route route =
-            Route.async().id("headgate").uri("headgate://pools").predicate(_ -> true).build();
+    private final Route route = Route.async()
+            .id("headgate")
+            .uri("headgate://pools")
+            .predicate(_ -> true)
+            .build();
 
     /** Null when there is no filter to ask for them, since they take long to load. */
     private final @Nullable Extras extras;
 
     private record Extras(
-            DefaultWebSessionManager sessions, ServerCodecConfigurer codecs, AcceptHeaderLocaleContextResolver locales) {}
+            DefaultWebSessionManager sessions,
+            ServerCodecConfigurer codecs,
+            AcceptHeaderLocaleContextResolver locales) {}
 
     GatewayHandler(ApplicationContext context, FilteringWebHandler filters, boolean hasUserFilters) {
         this.context = context;
@@ -44,7 +49,9 @@ final class GatewayHandler implements HttpHandler {
     public Mono<Void> handle(ServerHttpRequest request, ServerHttpResponse response) {
         SpringExchange exchange = new SpringExchange(this, (SpringRequest) request, (SpringResponse) response);
         Mono<Void> chain = filters.handle(exchange);
-        return extras == null ? chain : chain.doFinally(_ -> exchange.cleanupMultipart().subscribe());
+        return extras == null
+                ? chain
+                : chain.doFinally(_ -> exchange.cleanupMultipart().subscribe());
     }
 
     Route route() {

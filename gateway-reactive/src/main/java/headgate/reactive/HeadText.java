@@ -17,7 +17,12 @@ final class HeadText implements FieldSink {
     HeadText statusLine(int status, String phrase) {
         length = 0;
         text("HTTP/1.1 ");
-        return digit(status / 100).digit(status / 10).digit(status).single(' ').text(phrase).lineEnd();
+        return digit(status / 100)
+                .digit(status / 10)
+                .digit(status)
+                .single(' ')
+                .text(phrase)
+                .lineEnd();
     }
 
     /** The last chunk's line, which trailers may follow. */

@@ -85,8 +85,7 @@ final class Http2Exchange extends ClientExchange {
             CharSequence name = line.getKey();
             boolean repeatsAuthority = HttpHeaderNames.HOST.contentEquals(name)
                     && AsciiString.contentEqualsIgnoreCase(authority, line.getValue());
-            if (!repeatsAuthority
-                    && !Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
+            if (!repeatsAuthority && !Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
                 sink.add(name.toString(), line.getValue().toString());
             }
         }
@@ -174,7 +173,8 @@ final class Http2Exchange extends ClientExchange {
         body().discard();
         outbox.release();
         if (stream.state() != Http2Stream.State.CLOSED) {
-            ChannelFuture _ = connection.handler().resetStream(context, stream.id(), error.code(), context.newPromise());
+            ChannelFuture _ =
+                    connection.handler().resetStream(context, stream.id(), error.code(), context.newPromise());
             context.channel().flush();
         }
     }

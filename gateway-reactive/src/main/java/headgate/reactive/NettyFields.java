@@ -15,7 +15,8 @@ record NettyFields(HttpHeaders headers) implements Fields {
     }
 
     static void copy(HttpHeaders headers, FieldSink sink) {
-        for (Iterator<Map.Entry<CharSequence, CharSequence>> lines = headers.iteratorCharSequence(); lines.hasNext(); ) {
+        for (Iterator<Map.Entry<CharSequence, CharSequence>> lines = headers.iteratorCharSequence();
+                lines.hasNext(); ) {
             Map.Entry<CharSequence, CharSequence> line = lines.next();
             sink.add(line.getKey().toString(), line.getValue().toString());
         }

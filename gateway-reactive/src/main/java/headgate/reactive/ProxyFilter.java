@@ -45,7 +45,9 @@ final class ProxyFilter implements GlobalFilter, Ordered {
                 && Objects.equals(declaredLength(request), declaredLength(original));
         response.proxy(
                 new FilteredHead(client, original, request),
-                sameBody ? client.body() : response.takeIn(body, request.getHeaders().getContentLength()),
+                sameBody
+                        ? client.body()
+                        : response.takeIn(body, request.getHeaders().getContentLength()),
                 done);
     }
 

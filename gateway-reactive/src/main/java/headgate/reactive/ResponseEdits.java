@@ -33,7 +33,8 @@ final class ResponseEdits {
 
     /** Makes the framing fields true of the body that will be sent, whatever the filters did to them. */
     Answer toAnswer(ClientExchange client, @Nullable Answer original, int status, long length, Inbox body) {
-        cookies.values().forEach(named -> named.forEach(cookie -> lines.add(HttpHeaders.SET_COOKIE, cookie.toString())));
+        cookies.values()
+                .forEach(named -> named.forEach(cookie -> lines.add(HttpHeaders.SET_COOKIE, cookie.toString())));
         if (!lines.contains(HttpHeaders.DATE) && original == null) {
             headers.setDate(System.currentTimeMillis());
         }
@@ -42,7 +43,8 @@ final class ResponseEdits {
         String phrase = original != null && sameStatus
                 ? original.phrase()
                 : HttpResponseStatus.valueOf(status).reasonPhrase();
-        Fields fields = sink -> NettyFields.copy(lines, (name, value) -> sink.add(name, FilteredHead.oneByteAChar(value)));
+        Fields fields =
+                sink -> NettyFields.copy(lines, (name, value) -> sink.add(name, FilteredHead.oneByteAChar(value)));
         if (original != null && sameStatus && original.isTunnel()) {
             return new Answer(status, phrase, fields, length, true, body);
         }

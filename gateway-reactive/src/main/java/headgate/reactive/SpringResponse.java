@@ -153,10 +153,12 @@ final class SpringResponse implements ServerHttpResponse {
             return commit(done -> send(isEdited() ? edited(given.length(), given.body()) : given, done));
         }
         // As on Spring's own servers, the head waits for the first piece, so that making it can still set headers.
-        return new ChannelSendOperator<DataBuffer>(body, pieces -> commit(done -> {
-            long length = edits().declaredLength(client.method(), statusCode());
-            send(edited(length, takeIn(pieces, length)), done);
-        }));
+        return new ChannelSendOperator<DataBuffer>(
+                body,
+                pieces -> commit(done -> {
+                    long length = edits().declaredLength(client.method(), statusCode());
+                    send(edited(length, takeIn(pieces, length)), done);
+                }));
     }
 
     /** Every piece is flushed as it comes anyway. */
