@@ -12,10 +12,21 @@ common_flags="-XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --
 # In the C locale the JVM cannot open a path that is not ASCII.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 
-# Sets cache_stem, which changes with the JDK, the jars and the flags. Its first part tells installations apart.
+# In the order of their names, since a cache needs the same order each time, and a folder's own order can change.
+list_jars() {
+  CLASSPATH=
+  for jar in "$lib"/*.jar; do
+    CLASSPATH=${CLASSPATH:+$CLASSPATH:}$jar
+    case $jar in "$lib"/cli-*) version=${jar#"$lib"/cli-} ;; esac
+  done
+  export CLASSPATH
+}
+
+# Sets cache_stem, which changes with the flags, the JDK and the jars. Its first part tells installations apart.
+# A library's name holds its version; our own jars change under one name, so their bytes count.
 name_caches() {
   place=$(echo "$lib" | cksum)
-  state=$({ echo "$common_flags" && ls -lLin "$JAVA_HOME/lib/modules" "$lib"; } | cksum)
+  state=$({ echo "$common_flags $JAVA_HOME $CLASSPATH" && cat "$JAVA_HOME/release" "$lib"/*-"$version"; } | cksum)
   cache_stem=$aot_dir/${place%% *}-${state%% *}
 }
 
@@ -29,13 +40,14 @@ is_current() {
 # Takes the pid to end with (0 for none), then the engines.
 train() (
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-  exec ${gently:-} "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx32m -cp "$lib/*" \
+  exec ${gently:-} "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx32m \
     headgate.cli.AotCaches "$cache_stem" "$common_flags" "$@" </dev/null
 )
 
 make_caches() {
   [ "${HEADGATE_AOT:-}" != off ] || return 0
   echo "headgate: recording a short run of each engine, so that later starts are quick" >&2
+  list_jars
   name_caches
   train 0 loom reactive >&2
 }
@@ -72,6 +84,7 @@ find_cache() {
 
 launch() {
   cache= flags=
+  list_jars
   case "${1:-} $#" in
     "aot 1") make_caches && exit || exit 1 ;;
     perf\ *) ;;
@@ -97,5 +110,5 @@ launch() {
   esac
   set -f
   exec "$java" $common_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
-    -cp "$lib/*" headgate.cli.Main "$@"
+    headgate.cli.Main "$@"
 }
