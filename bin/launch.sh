@@ -4,6 +4,9 @@ java=$JAVA_HOME/bin/java
 aot_dir=${HEADGATE_AOT_DIR:-$aot_dir}
 user_flags="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
 
+# The fleet's one Redis connection gains nothing from native transports, which load slowly and warn of each other.
+redis_flags="-Dio.lettuce.core.epoll=false -Dio.lettuce.core.iouring=false -Dio.lettuce.core.jfr=false"
+
 # A cache is only used with the flags that it was made with.
 # The JVM's own warnings go to standard error, and a cache that it cannot use is passed over in silence.
 common_flags="-XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
@@ -109,6 +112,6 @@ launch() {
     *) flags="$flags -XX:+UseSerialGC" ;;
   esac
   set -f
-  exec "$java" $common_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
+  exec "$java" $common_flags $redis_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
     headgate.cli.Main "$@"
 }
