@@ -50,15 +50,17 @@ final class WaitQueue {
             Permit permit = size == 0 ? gate.tryEnter(priority, key) : null;
             Rules rules = gate.rules();
             int capacity = rules.queueCapacity();
+            // A timeout of zero rules out the queue, but not the wait for a lease: no call would ever get one.
+            long longest = rules.queueTimeoutNanos() == 0 ? Long.MAX_VALUE : maxWaitNanos;
             boolean hasPlace = size < (long) capacity + gate.permitsOnRequest();
             if (permit != null) {
                 admission = permit;
-            } else if (maxWaitNanos <= 0) {
+            } else if (longest <= 0) {
                 admission = gate.refuse(capacity == 0 ? Refusal.LIMIT_REACHED : Refusal.QUEUE_TIMEOUT);
             } else if (!hasPlace && (capacity == 0 || !displaceFor(priority, key, decided))) {
                 admission = gate.refuse(rules.whenFull());
             } else {
-                long wait = Math.min(maxWaitNanos, capacity == 0 ? Lease.ROUND_TRIP_NANOS : rules.queueTimeoutNanos());
+                long wait = Math.min(longest, capacity == 0 ? Lease.ROUND_TRIP_NANOS : rules.queueTimeoutNanos());
                 Ticket ticket = add(priority, key, now, untilAdmitted ? Ticket.UNTIL_ADMITTED : wait);
                 ticket.provisional = hasPlace && size > capacity && !untilAdmitted;
                 // A permit that came back before the size was published has woken nobody.

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import headgate.limits.LeaseStore.Claim;
 import headgate.limits.LeaseStore.Grant;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +37,14 @@ class FleetTest {
         assertThat(store.claims).hasSize(1);
         assertThat(burst.subList(0, 5)).map(Ticket::decision).hasOnlyElementsOfType(Permit.class);
         assertThat(burst.subList(5, 12)).map(Ticket::decision).containsOnly(Refusal.LIMIT_REACHED);
+    }
+
+    @Test
+    void aTimeoutOfZeroStillWaitsForTheClaim() {
+        Limiter limiter = join(semaphore(12).queueTimeout(Duration.ZERO));
+        Ticket call = (Ticket) limiter.acquire(Priority.NORMAL, null, 0);
+        store.pass(1);
+        assertThat(call.decision()).isInstanceOf(Permit.class);
     }
 
     @Test
