@@ -21,16 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        sortOptions = false,
-        subcommands = {
-            DemoCommand.class,
-            RunCommand.class,
-            CheckCommand.class,
-            StatusCommand.class,
-            ReloadCommand.class,
-            PerfCommand.class,
-            HelpCommand.class,
-        })
+        sortOptions = false)
 public final class Main {
     private static final String FOOTER = """
 
@@ -38,6 +29,7 @@ public final class Main {
               headgate demo                      watch a service drown, then thrive
               headgate run --to 127.0.0.1:9000   protect a service, with no file
               headgate check --print             show headgate.yaml with its defaults
+              headgate aot                       make the caches that speed up a start
               headgate help run                  the options of one command
 
             Exit status: 0 success, 1 failure at run time, 2 bad usage or a bad file.
@@ -47,12 +39,28 @@ public final class Main {
 
     public static void main(String[] args) {
         Logs.install();
-        System.exit(commandLine().execute(args));
+        // Picocli builds each command's model by reflection, which a gateway's start should not wait for.
+        boolean run = args.length > 0 && args[0].equals("run");
+        System.exit((run ? commandLine(RunCommand.class) : commandLine()).execute(args));
     }
 
     static CommandLine commandLine() {
-        CommandLine command = new CommandLine(new Main())
-                .setExpandAtFiles(false)
+        return commandLine(
+                DemoCommand.class,
+                RunCommand.class,
+                CheckCommand.class,
+                StatusCommand.class,
+                ReloadCommand.class,
+                PerfCommand.class,
+                HelpCommand.class);
+    }
+
+    private static CommandLine commandLine(Class<?>... subcommands) {
+        CommandLine command = new CommandLine(new Main());
+        for (Class<?> subcommand : subcommands) {
+            command.addSubcommand(subcommand);
+        }
+        command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(Main::badUsage)
                 .setExecutionExceptionHandler(Main::failed);

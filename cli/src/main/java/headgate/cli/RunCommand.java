@@ -1,6 +1,7 @@
 package headgate.cli;
 
 import headgate.core.RunningGateway;
+import headgate.core.config.Addresses;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigFile;
@@ -8,6 +9,8 @@ import headgate.core.config.ConfigSource;
 import headgate.core.config.ServerFlags;
 import headgate.core.upstream.NameLookup;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +50,6 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException, IOException, InterruptedException {
         try (RunningGateway gateway = start()) {
-            gateway.handleSignals();
             gateway.awaitEnd();
         }
         return ExitCode.OK;
@@ -57,7 +59,21 @@ final class RunCommand implements Callable<Integer> {
         NameLookup.bypassJvmCache();
         ConfigSource source = source();
         Config config = source.load();
-        return RunningGateway.start(source, config, Engines.load(config.engine()));
+        RunningGateway gateway = RunningGateway.startWithSignals(source, config, Engines.load(config.engine()));
+        String proxy = (config.tls() == null ? "http://" : "https://") + bound(config.listen(), gateway.proxyAddress());
+        System.getLogger(RunCommand.class.getName())
+                .log(
+                        Level.INFO,
+                        "Listening on " + proxy + " ("
+                                + gateway.gateway().status().engine()
+                                + " engine); the dashboard is at http://"
+                                + bound(config.admin(), gateway.adminAddress()) + "/");
+        return gateway;
+    }
+
+    /** The host as it was asked for, with the port that was given. */
+    private static String bound(InetSocketAddress asked, InetSocketAddress given) {
+        return Addresses.print(new InetSocketAddress(asked.getAddress(), given.getPort()));
     }
 
     private ConfigSource source() throws ConfigException {

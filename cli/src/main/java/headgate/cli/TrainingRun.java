@@ -62,7 +62,6 @@ final class TrainingRun {
         HttpServer service = HttpServer.create(Addresses.socket("0"), 0, "/", TrainingRun::answer);
         service.start();
         Files.writeString(file, FILE.formatted(Addresses.print(service.getAddress())));
-        Main.commandLine().execute("--help");
         Main.commandLine().execute("check", file.toString(), "--print");
         RunCommand run = Main.commandLine()
                 .parseArgs("run", file.toString(), "--engine", engine)
@@ -71,7 +70,6 @@ final class TrainingRun {
                 .getCommand();
         try (RunningGateway gateway = run.start();
                 ExecutorService clients = Executors.newFixedThreadPool(CLIENTS)) {
-            gateway.handleSignals();
             for (Future<Integer> client : IntStream.range(0, CLIENTS)
                     .mapToObj(_ -> clients.submit(() -> load(gateway.proxyAddress())))
                     .toList()) {

@@ -60,7 +60,6 @@ public final class RunningGateway implements AutoCloseable {
         proxy = bind("listen", config.listen(), () -> engine.start(started));
         closers.push(proxy::close);
         proxyAddress = proxy.address();
-        gateway.portIsOpen();
         closers.push(new Upkeep(gateway)::close);
     }
 
@@ -70,6 +69,22 @@ public final class RunningGateway implements AutoCloseable {
      * @throws IOException with a message for the operator; nothing is left running
      */
     public static RunningGateway start(ConfigSource source, Config config, Engine engine)
+            throws IOException, ConfigException {
+        RunningGateway running = open(source, config, engine);
+        running.gateway.portIsOpen();
+        return running;
+    }
+
+    /** Starts as the process's own gateway: it takes the signals before it says that it is ready. */
+    public static RunningGateway startWithSignals(ConfigSource source, Config config, Engine engine)
+            throws IOException, ConfigException {
+        RunningGateway running = open(source, config, engine);
+        running.handleSignals();
+        running.gateway.portIsOpen();
+        return running;
+    }
+
+    private static RunningGateway open(ConfigSource source, Config config, Engine engine)
             throws IOException, ConfigException {
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
@@ -93,7 +108,7 @@ public final class RunningGateway implements AutoCloseable {
     }
 
     /** SIGHUP reloads. SIGTERM and SIGINT drain, and a second one ends the drain at once. */
-    public void handleSignals() {
+    private void handleSignals() {
         Signals.handle("HUP", gateway::reload);
         Runnable stop = () -> {
             if (draining.get()) {
