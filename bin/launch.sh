@@ -49,10 +49,15 @@ train() (
 
 make_caches() {
   [ "${HEADGATE_AOT:-}" != off ] || return 0
-  echo "headgate: recording a short run of each engine, so that later starts are quick" >&2
   list_jars
   name_caches
-  train 0 loom reactive >&2
+  engines=
+  for engine in loom reactive; do
+    [ -s "$cache_stem-$engine.aot" ] && is_current "$cache_stem-$engine.aot" || engines="$engines $engine"
+  done
+  [ -n "$engines" ] || return 0
+  echo "headgate: recording a short run of each engine, so that later starts are quick" >&2
+  train 0 $engines >&2
 }
 
 # A wrong guess only costs a slower start: the program reads the engine for itself.
