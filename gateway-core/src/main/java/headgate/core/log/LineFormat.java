@@ -18,9 +18,8 @@ final class LineFormat extends Formatter {
     @Override
     public String format(LogRecord event) {
         StringBuilder text = new StringBuilder();
-        String logger = event.getLoggerName();
-        if (logger != null && !logger.isEmpty() && !logger.startsWith("headgate")) {
-            text.append(logger).append(": ");
+        if (!isOurs(event)) {
+            text.append(event.getLoggerName()).append(": ");
         }
         text.append(formatMessage(event));
         Throwable thrown = event.getThrown();
@@ -29,6 +28,10 @@ final class LineFormat extends Formatter {
         }
         Instant time = event.getInstant();
         return TIME.format(time) + " " + word(event.getLevel()) + " " + Logs.printable(text.toString()) + "\n";
+    }
+
+    static boolean isOurs(LogRecord event) {
+        return event.getLoggerName() instanceof String logger && logger.startsWith("headgate");
     }
 
     private static void describe(Throwable thrown, StringBuilder text) {

@@ -24,7 +24,7 @@ public final class Logs {
         Handler console = new ConsoleHandler();
         console.setLevel(Level.ALL);
         console.setFormatter(new LineFormat());
-        root.addHandler(console);
+        root.addHandler(new FloodGate(console));
         root.setLevel(Level.WARNING);
         OURS.setLevel(Level.INFO);
     }
