@@ -1,7 +1,6 @@
 package headgate.loom;
 
 import headgate.core.Failure;
-import headgate.core.Gateway;
 import headgate.core.ProxyCall;
 import headgate.core.Step;
 import headgate.core.http.Framing;
@@ -9,6 +8,7 @@ import headgate.limits.Ticket;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request from its head to its last byte: the steps that the core asks for, one after another on one thread. */
@@ -27,10 +27,10 @@ final class Call {
         this.download = new Download(call, client);
     }
 
-    static void run(Gateway gateway, Exchange client, Function<ProxyCall, Step> firstStep) {
+    static void run(Supplier<ProxyCall> opener, Exchange client, Function<ProxyCall, Step> firstStep) {
         client.wakeWhenGone(Thread.currentThread());
         boolean whole = false;
-        try (ProxyCall call = gateway.open(client.connection(), client)) {
+        try (ProxyCall call = opener.get()) {
             whole = new Call(call, client).follow(firstStep.apply(call));
         } catch (RuntimeException e) {
             LOG.log(System.Logger.Level.ERROR, "A call failed because of a bug in Headgate", e);

@@ -45,15 +45,16 @@ final class Calls implements AutoCloseable {
     }
 
     void start(Exchange exchange) {
-        Runnable call = () -> Call.run(gateway, exchange, ProxyCall::start);
         if (pool == null) {
-            spawn(call);
+            spawn(() -> Call.run(() -> gateway.open(exchange.connection(), exchange), exchange, ProxyCall::start));
             return;
         }
+        // Opened now, so that a drain waits for the calls in the pool's queue, and the log counts their time there.
+        ProxyCall call = gateway.open(exchange.connection(), exchange);
         try {
-            pool.execute(call);
+            pool.execute(() -> Call.run(() -> call, exchange, ProxyCall::start));
         } catch (RejectedExecutionException e) {
-            spawn(() -> Call.run(gateway, exchange, refused -> refused.failed(Failure.THREADS_EXHAUSTED)));
+            spawn(() -> Call.run(() -> call, exchange, refused -> refused.failed(Failure.THREADS_EXHAUSTED)));
         }
     }
 

@@ -10,23 +10,13 @@ import io.undertow.server.Connectors;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.server.protocol.http.HttpOpenListener;
 import io.undertow.server.protocol.http.HttpServerConnection;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import org.apache.hc.core5.http.HttpException;
-import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
-import org.apache.hc.core5.http.io.SessionInputBuffer;
-import org.apache.hc.core5.util.CharArrayBuffer;
 import org.jspecify.annotations.Nullable;
 import org.xnio.IoUtils;
 import org.xnio.OptionMap;
 import org.xnio.StreamConnection;
 import org.xnio.conduits.AbstractStreamSourceConduit;
-import org.xnio.conduits.ConduitStreamSourceChannel;
 import org.xnio.conduits.EmptyStreamSourceConduit;
 import org.xnio.conduits.NullStreamSinkConduit;
 import org.xnio.conduits.StreamSourceConduit;
@@ -50,24 +40,17 @@ final class HeadParser {
         INCOMPLETE
     }
 
-    private static final byte[] NOTHING = {};
-
-    private final Inlet inlet;
+    private final Link link;
+    private final HttpOpenListener undertow;
     private final int maxHead;
-    private final Feed feed;
 
-    /** The head so far, as it was sent. */
-    private byte[] raw = NOTHING;
-
-    private int rawSize;
-    private boolean parsing;
-    private @Nullable HttpServerExchange parsed;
+    private @Nullable Feed feed;
+    private RawHead raw = new RawHead();
 
     HeadParser(Link link, HttpOpenListener undertow, int maxHead) {
-        this.inlet = link.inlet;
+        this.link = link;
+        this.undertow = undertow;
         this.maxHead = maxHead;
-        this.feed = new Feed(link.channel());
-        undertow.handleEvent(feed);
     }
 
     /** Makes a connector for any number of parsers. */
@@ -91,110 +74,66 @@ final class HeadParser {
 
     /** True if part of a head has arrived. */
     boolean begun() {
-        return rawSize > 0;
+        return raw.size() > 0;
     }
 
     Result parse() {
-        ConduitStreamSourceChannel source = feed.getSourceChannel();
-        parsing = true;
-        source.getReadListener().handleEvent(source);
-        parsing = false;
-        HttpServerExchange exchange = parsed;
-        if (exchange != null) {
-            Result head = headOf(exchange);
-            parsed = null;
-            raw = NOTHING;
-            rawSize = 0;
-            return head;
+        if (link.inlet.peek() == null) {
+            return Incomplete.INCOMPLETE;
         }
-        if (rawSize >= maxHead) {
-            return new Refused(Reason.HEAD_TOO_LARGE);
+        Feed fed = feed;
+        if (fed == null) {
+            fed = new Feed();
+            feed = fed;
+            undertow.handleEvent(fed);
+        } else {
+            fed.getSourceChannel().getReadListener().handleEvent(fed.getSourceChannel());
         }
-        if (feed.isWriteShutdown() || feed.getSinkChannel().getConduit().isWriteShutdown()) {
-            // Undertow has answered 400, to nobody.
-            return new Refused(rawLines() > WireLimits.MAX_FIELDS ? Reason.HEAD_TOO_LARGE : Reason.BAD_REQUEST);
+        Result result = resultOf(fed);
+        if (result != Incomplete.INCOMPLETE) {
+            raw = new RawHead();
+            fed.parsed = null;
         }
-        return Incomplete.INCOMPLETE;
+        return result;
     }
 
     void close() {
         IoUtils.safeClose(feed);
+        feed = null;
     }
 
-    private Result headOf(HttpServerExchange exchange) {
-        String method = exchange.getRequestMethod().toString();
-        // Undertow cannot tell "/a?" from "/a", so the target is cut from the line that it has accepted.
-        int start = method.length() + 1;
-        int end = start;
-        while (raw[end] != ' ') {
-            end++;
-        }
-        String target = new String(raw, start, end - start, StandardCharsets.ISO_8859_1);
-        Protocol protocol = exchange.isHttp11() ? Protocol.HTTP_1_1 : Protocol.HTTP_1_0;
-        try {
-            Fields fields = hasRunOfBlanks() ? exactFields() : new HeaderMapFields(exchange.getRequestHeaders());
-            return new Head(method, target, protocol, fields);
-        } catch (IOException | HttpException e) {
+    private Result resultOf(Feed fed) {
+        HttpServerExchange exchange = fed.parsed;
+        if (raw.lacksVersion()) {
             return new Refused(Reason.BAD_REQUEST);
         }
+        if (exchange != null) {
+            // Undertow shortens a run of blanks within a value, which breaks signatures.
+            return raw.hasRunOfBlanks() ? raw.reread() : headOf(exchange);
+        }
+        if (fed.dislikedHost) {
+            // The core judges Host. Undertow would refuse one that an absolute target overrides (RFC 9112, 3.2.2).
+            close();
+            return raw.reread();
+        }
+        if (!fed.isOpen()) {
+            return new Refused(raw.lines() > WireLimits.MAX_FIELDS ? Reason.HEAD_TOO_LARGE : Reason.BAD_REQUEST);
+        }
+        return raw.size() >= maxHead ? new Refused(Reason.HEAD_TOO_LARGE) : Incomplete.INCOMPLETE;
     }
 
-    private boolean hasRunOfBlanks() {
-        boolean afterBlank = false;
-        for (int i = 0; i < rawSize; i++) {
-            boolean blank = raw[i] == ' ' || raw[i] == '\t';
-            if (blank && afterBlank) {
-                return true;
-            }
-            afterBlank = blank;
-        }
-        return false;
-    }
-
-    /** Undertow 2.4 shortens a run of blanks within a value, which breaks signatures. HttpCore does not. */
-    private Fields exactFields() throws IOException, HttpException {
-        InputStream head = new ByteArrayInputStream(raw, 0, rawSize);
-        SessionInputBuffer lines = new SessionInputBufferImpl(rawSize);
-        lines.readLine(new CharArrayBuffer(64), head);
-        return ParsedFields.read(lines, head);
-    }
-
-    private int rawLines() {
-        int lines = 0;
-        for (int i = 0; i < rawSize; i++) {
-            lines += raw[i] == '\n' ? 1 : 0;
-        }
-        return lines;
-    }
-
-    /** Gives Undertow bytes up to the first empty line, so that the body and the next request stay in the inlet. */
-    private int supply(ByteBuffer into) {
-        ByteBuffer piece = skipLeadingLineEnds();
-        if (piece == null) {
-            return 0;
-        }
-        byte[] bytes = piece.array();
-        int start = piece.position();
-        int limit = start + Math.min(piece.remaining(), Math.min(into.remaining(), maxHead - rawSize));
-        int end = start;
-        while (end < limit) {
-            // Near the start, the rest of an empty line may be in an earlier piece, so any line's end is a stop.
-            if (bytes[end++] == '\n' && (end - start < 3 || bytes[end - 3] == '\n')) {
-                break;
-            }
-        }
-        remember(bytes, start, end - start);
-        into.put(bytes, start, end - start);
-        piece.position(end);
-        return end - start;
+    private Head headOf(HttpServerExchange exchange) {
+        String method = exchange.getRequestMethod().toString();
+        Protocol protocol = exchange.isHttp11() ? Protocol.HTTP_1_1 : Protocol.HTTP_1_0;
+        return new Head(method, raw.target(method), protocol, new HeaderMapFields(exchange.getRequestHeaders()));
     }
 
     /** RFC 9112, section 2.2. */
     private @Nullable ByteBuffer skipLeadingLineEnds() {
-        ByteBuffer piece = inlet.peek();
-        while (piece != null && rawSize == 0 && isLineEnd(piece.get(piece.position()))) {
+        ByteBuffer piece = link.inlet.peek();
+        while (piece != null && !begun() && isLineEnd(piece.get(piece.position()))) {
             piece.get();
-            piece = inlet.peek();
+            piece = link.inlet.peek();
         }
         return piece;
     }
@@ -203,26 +142,20 @@ final class HeadParser {
         return b == '\r' || b == '\n';
     }
 
-    private void remember(byte[] bytes, int start, int count) {
-        if (raw.length - rawSize < count) {
-            raw = Arrays.copyOf(raw, Math.max(rawSize + count, 2 * rawSize));
-        }
-        System.arraycopy(bytes, start, raw, rawSize, count);
-        rawSize += count;
-    }
-
     /** The connection that Undertow sees. It reads from the inlet, and what it writes is dropped. */
     private final class Feed extends StreamConnection {
-        private final StreamConnection real;
+        @Nullable
+        HttpServerExchange parsed;
 
-        Feed(StreamConnection real) {
-            super(real.getIoThread());
-            this.real = real;
+        boolean dislikedHost;
+
+        Feed() {
+            super(link.loop.thread());
             setSinkConduit(new NullStreamSinkConduit(thread));
             setSourceConduit(new AbstractStreamSourceConduit<StreamSourceConduit>(new EmptyStreamSourceConduit(thread)) {
                 @Override
                 public int read(ByteBuffer into) {
-                    return parsing ? supply(into) : 0;
+                    return supply(into);
                 }
 
                 /** Reads happen only within {@link #parse}. */
@@ -234,6 +167,16 @@ final class HeadParser {
             });
         }
 
+        int supply(ByteBuffer into) {
+            if (raw.complete()) {
+                // Undertow reads past a head only to close the connection, after its own check of Host has failed.
+                dislikedHost = true;
+                return -1;
+            }
+            ByteBuffer piece = skipLeadingLineEnds();
+            return piece == null ? 0 : raw.take(piece, maxHead - raw.size(), into);
+        }
+
         void accept(HttpServerExchange exchange) {
             parsed = exchange;
             exchange.setPersistent(true);
@@ -243,12 +186,12 @@ final class HeadParser {
 
         @Override
         public SocketAddress getPeerAddress() {
-            return real.getPeerAddress();
+            return link.channel().getPeerAddress();
         }
 
         @Override
         public SocketAddress getLocalAddress() {
-            return real.getLocalAddress();
+            return link.channel().getLocalAddress();
         }
     }
 }

@@ -31,6 +31,9 @@ final class Http2Connection implements Loop.Owner {
     /** Undertow returns credit only as bodies are read, so without this one queued upload would stall the rest. */
     private static final int EXTRA_CONNECTION_WINDOW = 2 * 1024 * 1024;
 
+    /** The client is asked to reconnect well before refunds can push its window past 2 GiB. */
+    private static final int MAX_REFUNDS = 16 * 1024;
+
     /** GOAWAY with the highest stream and no error: finish what is open, and start no more (RFC 9113, section 6.8). */
     private static final String FIRST_GOAWAY = "000008" + "07" + "00" + "00000000" + "7fffffff" + "00000000";
 
@@ -40,12 +43,13 @@ final class Http2Connection implements Loop.Owner {
 
     private final Listener listener;
 
-    /** A stream stays here until its call has ended, so a reset makes no room for another. */
+    /** A stream stays here until its call has ended. */
     private final Map<Integer, Http2Exchange> streams = new HashMap<>();
 
     private long deadline;
     private long resetWindowEnd = System.nanoTime();
     private int resets;
+    private int refunds;
     private boolean used;
     private boolean warned;
     private boolean leaving;
@@ -57,15 +61,16 @@ final class Http2Connection implements Loop.Owner {
         this.deadline = headDeadline;
         OptionMap options = OptionMap.builder()
                 .set(UndertowOptions.HTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, WireLimits.MAX_STREAMS)
-                .set(UndertowOptions.MAX_RST_FRAMES_PER_WINDOW, WireLimits.MAX_RESETS)
+                // Undertow also counts the honest resets that follow an early answer, which overload makes common.
+                .set(UndertowOptions.MAX_RST_FRAMES_PER_WINDOW, 10 * WireLimits.MAX_RESETS)
                 .set(UndertowOptions.RST_FRAMES_TIME_WINDOW, (int) WireLimits.RESET_WINDOW.toMillis())
                 // Beyond these Undertow ends the whole connection. Up to them, one stream gets 431.
                 .set(UndertowOptions.MAX_HEADERS, 2 * WireLimits.MAX_FIELDS)
                 .set(UndertowOptions.MAX_HEADER_SIZE, Math.clamp(4L * listener.limits.maxHead(), 1, Integer.MAX_VALUE))
-                // Flow control bounds what is held. This limit would stop the whole connection for one stream.
-                .set(UndertowOptions.MAX_QUEUED_READ_BUFFERS, 1024)
+                // This stops the whole connection, so it is set to catch only a client that ignores flow control.
+                .set(UndertowOptions.MAX_QUEUED_READ_BUFFERS, 2 * EXTRA_CONNECTION_WINDOW / BUFFER_SIZE)
                 .getMap();
-        channel = new Http2Channel(link.channel(), "h2", listener.frames, firstBytes(link.inlet), false, false, options);
+        channel = new Http2Frames(link.channel(), listener.frames, firstBytes(link.inlet), options);
     }
 
     private static PooledByteBuffer firstBytes(Inlet inlet) {
@@ -87,6 +92,16 @@ final class Http2Connection implements Loop.Owner {
     void ended(int streamId) {
         streams.remove(streamId);
         deadline = System.nanoTime() + listener.limits.idleTimeout().toNanos();
+    }
+
+    /** Undertow drops what a reset stream had buffered, and returns no credit for it. This returns the most it can be. */
+    void refund() {
+        try {
+            channel.updateReceiveFlowControlWindow(channel.getInitialReceiveWindowSize());
+        } catch (IOException e) {
+            link.close();
+        }
+        refunds++;
     }
 
     private void receive() {
@@ -116,7 +131,7 @@ final class Http2Connection implements Loop.Owner {
         Http2Head head = Http2Head.of(request.getHeaders(), request.isOpen());
         if (head == null) {
             channel.sendRstStream(id, Http2Channel.ERROR_PROTOCOL_ERROR);
-        } else if (streams.size() >= WireLimits.MAX_STREAMS && openStreams() >= WireLimits.MAX_STREAMS) {
+        } else if (isFull()) {
             channel.sendRstStream(id, Http2Channel.ERROR_REFUSED_STREAM);
         } else {
             Http2Exchange exchange = new Http2Exchange(this, request, head);
@@ -129,16 +144,22 @@ final class Http2Connection implements Loop.Owner {
         }
     }
 
-    /** The client may open the next stream as soon as it has the end of a response, before that call has ended. */
-    private long openStreams() {
-        return streams.values().stream().filter(Http2Exchange::isOpen).count();
+    /** A client counts a stream as closed once it is answered or reset, which is before its call has ended. */
+    private boolean isFull() {
+        return streams.size() >= 2 * WireLimits.MAX_STREAMS
+                || (streams.size() >= WireLimits.MAX_STREAMS
+                        && streams.values().stream().filter(Http2Exchange::isOpen).count() >= WireLimits.MAX_STREAMS);
     }
 
     /** Undertow 2.4 does not count the reset of a request that has no body. */
     private void wasReset(int streamId) {
         Http2Exchange exchange = streams.get(streamId);
+        boolean answered = exchange != null && exchange.answered();
         if (exchange != null) {
             exchange.closed();
+        }
+        if (answered) {
+            return;
         }
         long now = System.nanoTime();
         if (now - resetWindowEnd >= 0) {
@@ -164,6 +185,8 @@ final class Http2Connection implements Loop.Owner {
             link.close();
         } else if (streams.isEmpty() && now - deadline >= 0) {
             goAway(Http2Channel.ERROR_NO_ERROR);
+        } else if (refunds > MAX_REFUNDS) {
+            drain();
         }
     }
 

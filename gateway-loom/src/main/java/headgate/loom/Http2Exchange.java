@@ -178,6 +178,10 @@ final class Http2Exchange implements Exchange {
         finish();
     }
 
+    boolean answered() {
+        return answered;
+    }
+
     /** False once the client may count this stream as closed. */
     boolean isOpen() {
         return !closed && !answered;
@@ -209,7 +213,7 @@ final class Http2Exchange implements Exchange {
         }
     }
 
-    /** An unwanted upload is read for a while, since Undertow returns no credit for bytes that it drops. */
+    /** An unwanted upload is read for a while, since some clients take a reset for the loss of the response. */
     private void linger() {
         lingering = true;
         lingerDeadline = System.nanoTime() + WireLimits.LINGER.toNanos();
@@ -225,6 +229,9 @@ final class Http2Exchange implements Exchange {
         boolean whole = lingering && isSettled();
         if (!whole && !gone()) {
             connection.channel.sendRstStream(request.getStreamId(), code);
+        }
+        if (head.streamContinues() && (inlet.broken() || !inlet.ended())) {
+            connection.refund();
         }
         lingering = false;
         connection.ended(request.getStreamId());

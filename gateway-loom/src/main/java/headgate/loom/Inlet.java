@@ -80,14 +80,13 @@ final class Inlet {
         return pieces.peekFirst();
     }
 
-    void discard() {
-        for (ByteBuffer piece = peek(); piece != null; piece = peek()) {
-            piece.position(piece.limit());
-            if (plain && paused && !ended()) {
-                // A fast sender must not keep this thread to itself.
-                loop.execute(listener);
-                return;
-            }
+    /** Drops what has arrived. Call it on the I/O thread. */
+    synchronized void discard() {
+        pieces.clear();
+        held = 0;
+        if (paused && !ended()) {
+            paused = false;
+            source.resumeReads();
         }
     }
 
@@ -147,8 +146,8 @@ final class Inlet {
             while (more && !plain) {
                 more = read();
             }
-            paused = held >= CAPACITY;
-            if (paused || ended()) {
+            if (held >= CAPACITY || ended()) {
+                paused = true;
                 source.suspendReads();
             }
         }
@@ -159,7 +158,7 @@ final class Inlet {
     private void resume() {
         if (!plain) {
             paused = false;
-            loop.execute(source::wakeupReads);
+            loop.execute(source::resumeReads);
         } else if (!read() || held < CAPACITY) {
             // While reads come back full, the taker goes on reading for itself and spares two thread switches.
             paused = false;
