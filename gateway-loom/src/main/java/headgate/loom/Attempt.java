@@ -64,13 +64,12 @@ final class Attempt {
     Step relay(Step.Relay relay) throws Cut {
         ResponseHead response = Objects.requireNonNull(head);
         client.addHead(response.status(), response.phrase(), relay::writeFields, relay.framing(), relay.closesClient());
-        Body body =
-                switch (relay.framing()) {
-                    case NONE -> new Body.Sized(in, 0);
-                    case LENGTH -> new Body.Sized(in, relay.length());
-                    case CHUNKED -> new Body.Chunked(in, Failure.BAD_RESPONSE);
-                    case UNTIL_CLOSE -> new Body.Unsized(in, Body.NO_TRAILERS);
-                };
+        Body body = switch (relay.framing()) {
+            case NONE -> new Body.Sized(in, 0);
+            case LENGTH -> new Body.Sized(in, relay.length());
+            case CHUNKED -> new Body.Chunked(in, Failure.BAD_RESPONSE);
+            case UNTIL_CLOSE -> new Body.Unsized(in, Body.NO_TRAILERS);
+        };
         ByteBuffer piece = body.next();
         while (!body.ended()) {
             download.add(Objects.requireNonNull(piece));

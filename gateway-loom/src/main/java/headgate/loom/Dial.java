@@ -73,7 +73,8 @@ final class Dial {
 
     /** The JDK has a type for a lack of local ports, but only a message for a lack of descriptors. */
     private static boolean isOurShortage(IOException cause) {
-        return cause instanceof BindException || String.valueOf(cause.getMessage()).contains("Too many open files");
+        return cause instanceof BindException
+                || String.valueOf(cause.getMessage()).contains("Too many open files");
     }
 
     private void connected(StreamConnection socket) {

@@ -40,6 +40,8 @@ final class HeadParser {
         INCOMPLETE
     }
 
+    private static final int MAX_LINES_OF_ONE_NAME = Byte.MAX_VALUE;
+
     private final Link link;
     private final HttpOpenListener undertow;
     private final int maxHead;
@@ -86,7 +88,7 @@ final class HeadParser {
             fed = new Feed();
             feed = fed;
             undertow.handleEvent(fed);
-        } else {
+        } else if (fed.isOpen()) {
             fed.getSourceChannel().getReadListener().handleEvent(fed.getSourceChannel());
         }
         Result result = resultOf(fed);
@@ -104,7 +106,7 @@ final class HeadParser {
 
     private Result resultOf(Feed fed) {
         HttpServerExchange exchange = fed.parsed;
-        if (raw.lacksVersion()) {
+        if (raw.hasBrokenLine()) {
             return new Refused(Reason.BAD_REQUEST);
         }
         if (exchange != null) {
@@ -116,9 +118,27 @@ final class HeadParser {
             close();
             return raw.reread();
         }
-        if (!fed.isOpen()) {
-            return new Refused(raw.lines() > WireLimits.MAX_FIELDS ? Reason.HEAD_TOO_LARGE : Reason.BAD_REQUEST);
+        if (fed.isOpen()) {
+            return unfinished();
         }
+        return raw.lines() > MAX_LINES_OF_ONE_NAME ? finishWithoutUndertow(fed) : new Refused(Reason.BAD_REQUEST);
+    }
+
+    /** Undertow may have refused the head only for its many lines. The core has a bound of its own on those. */
+    private Result finishWithoutUndertow(Feed fed) {
+        ByteBuffer unwanted = ByteBuffer.allocate(1024);
+        int taken = 1;
+        while (taken > 0 && !raw.complete()) {
+            taken = fed.supply(unwanted.clear());
+        }
+        if (!raw.complete()) {
+            return unfinished();
+        }
+        close();
+        return raw.reread();
+    }
+
+    private Result unfinished() {
         return raw.size() >= maxHead ? new Refused(Reason.HEAD_TOO_LARGE) : Incomplete.INCOMPLETE;
     }
 
@@ -152,19 +172,20 @@ final class HeadParser {
         Feed() {
             super(link.loop.thread());
             setSinkConduit(new NullStreamSinkConduit(thread));
-            setSourceConduit(new AbstractStreamSourceConduit<StreamSourceConduit>(new EmptyStreamSourceConduit(thread)) {
-                @Override
-                public int read(ByteBuffer into) {
-                    return supply(into);
-                }
+            setSourceConduit(
+                    new AbstractStreamSourceConduit<StreamSourceConduit>(new EmptyStreamSourceConduit(thread)) {
+                        @Override
+                        public int read(ByteBuffer into) {
+                            return supply(into);
+                        }
 
-                /** Reads happen only within {@link #parse}. */
-                @Override
-                public void resumeReads() {}
+                        /** Reads happen only within {@link #parse}. */
+                        @Override
+                        public void resumeReads() {}
 
-                @Override
-                public void wakeupReads() {}
-            });
+                        @Override
+                        public void wakeupReads() {}
+                    });
         }
 
         int supply(ByteBuffer into) {

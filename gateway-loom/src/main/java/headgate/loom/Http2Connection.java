@@ -58,7 +58,9 @@ final class Http2Connection implements Loop.Owner {
         this.link = link;
         this.client = client;
         this.listener = listener;
-        this.deadline = headDeadline;
+        long now = System.nanoTime();
+        this.deadline =
+                now + Math.min(headDeadline - now, listener.limits.idleTimeout().toNanos());
         OptionMap options = OptionMap.builder()
                 .set(UndertowOptions.HTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, WireLimits.MAX_STREAMS)
                 // Undertow also counts the honest resets that follow an early answer, which overload makes common.
@@ -148,7 +150,10 @@ final class Http2Connection implements Loop.Owner {
     private boolean isFull() {
         return streams.size() >= 2 * WireLimits.MAX_STREAMS
                 || (streams.size() >= WireLimits.MAX_STREAMS
-                        && streams.values().stream().filter(Http2Exchange::isOpen).count() >= WireLimits.MAX_STREAMS);
+                        && streams.values().stream()
+                                        .filter(Http2Exchange::isOpen)
+                                        .count()
+                                >= WireLimits.MAX_STREAMS);
     }
 
     /** Undertow 2.4 does not count the reset of a request that has no body. */

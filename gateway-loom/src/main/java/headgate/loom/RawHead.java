@@ -23,6 +23,10 @@ final class RawHead {
     private byte[] bytes = {};
     private int size;
     private int requestLineSize;
+    private int lineFeeds;
+    private byte previous;
+    private boolean bareLineFeed;
+    private boolean runOfBlanks;
 
     int size() {
         return size;
@@ -56,22 +60,35 @@ final class RawHead {
         piece.get(bytes, size, count);
         int copyStart = copy.position();
         copy.put(bytes, size, count);
-        for (int i = 0; i < count && requestLineSize == 0; i++) {
-            if (bytes[size + i] == '\n') {
-                requestLineSize = size + i + 1;
-            } else if (bytes[size + i] == '%') {
+        for (int i = 0; i < count; i++) {
+            if (bytes[size] == '%' && requestLineSize == 0) {
                 // Undertow refuses "?off=10%". What a percent sign means is for the core and the server to say.
                 copy.put(copyStart + i, (byte) '_');
             }
+            note(bytes[size++]);
         }
-        size += count;
         return count;
     }
 
-    /** With unescaped characters allowed, Undertow would read a target on past the end of such a line. */
-    boolean lacksVersion() {
+    private void note(byte next) {
+        if (next == '\n') {
+            lineFeeds++;
+            bareLineFeed |= previous != '\r';
+            requestLineSize = requestLineSize == 0 ? size : requestLineSize;
+        } else if (isBlank(next)) {
+            runOfBlanks |= isBlank(previous);
+        }
+        previous = next;
+    }
+
+    private static boolean isBlank(byte b) {
+        return b == ' ' || b == '\t';
+    }
+
+    /** With unescaped characters allowed, Undertow would read a target on past the end of a line with no version. */
+    boolean hasBrokenLine() {
         int at = requestLineSize - VERSION_AND_CRLF;
-        return requestLineSize > 0 && (at < 0 || bytes[at] != ' ');
+        return bareLineFeed || (requestLineSize > 0 && (at < 0 || bytes[at] != ' '));
     }
 
     /** Undertow cannot tell "/a?" from "/a", so the target is cut from the line that it has accepted. */
@@ -81,26 +98,14 @@ final class RawHead {
     }
 
     boolean hasRunOfBlanks() {
-        boolean afterBlank = false;
-        for (int i = requestLineSize; i < size; i++) {
-            boolean blank = bytes[i] == ' ' || bytes[i] == '\t';
-            if (blank && afterBlank) {
-                return true;
-            }
-            afterBlank = blank;
-        }
-        return false;
+        return runOfBlanks;
     }
 
     int lines() {
-        int lines = 0;
-        for (int i = 0; i < size; i++) {
-            lines += bytes[i] == '\n' ? 1 : 0;
-        }
-        return lines;
+        return lineFeeds;
     }
 
-    /** Has HttpCore read a head whose syntax Undertow has accepted. */
+    /** Has HttpCore read the whole head. */
     HeadParser.Result reread() {
         InputStream head = new ByteArrayInputStream(bytes, 0, size);
         SessionInputBuffer lines = new SessionInputBufferImpl(size);
@@ -108,6 +113,9 @@ final class RawHead {
         try {
             lines.readLine(first, head);
             RequestLine line = BasicLineParser.INSTANCE.parseRequestLine(first);
+            if (line.getProtocolVersion().getMajor() > 1) {
+                return new HeadParser.Refused(Reason.BAD_REQUEST);
+            }
             boolean old = line.getProtocolVersion().lessEquals(HttpVersion.HTTP_1_0);
             return new HeadParser.Head(
                     line.getMethod(),
