@@ -7,6 +7,7 @@ import static headgate.contract.harness.Http.chunk;
 import static headgate.contract.harness.Http.digest;
 import static headgate.contract.harness.Http.noise;
 import static headgate.contract.harness.Waiting.PATIENCE;
+import static headgate.contract.harness.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -243,7 +244,7 @@ class Http2Test extends TlsContract {
         Http2Client client = connectWithHttp2();
         client.setWindow(0);
         var stream = client.get("/");
-        assertThat(stream.awaitBody(0)).isEmpty();
+        eventually(() -> assertThat(server.requests()).isEqualTo(1));
         awaitInFlight(0);
 
         client.widenConnectionWindow(body.length());
@@ -297,9 +298,19 @@ class Http2Test extends TlsContract {
         startWithTls("clients.idle-timeout: 2s");
         var busy = connectWithHttp2().get("/");
         Exchange slow = server.take();
-        connectWithHttp2().wire().rest();
+        Http2Client idle = connectWithHttp2();
+        server.answerWith("quick");
+        idle.get("/").response().assertOk("quick");
+        idle.wire().rest();
         slow.ok("slow");
         busy.response().assertOk("slow");
+    }
+
+    @Test
+    void connectionThatOpensNoStreamIsClosed() {
+        startWithTls("clients.head-timeout: 2s", "clients.idle-timeout: 2s");
+        connectWithHttp2().wire().rest();
+        assertThat(server.requests()).isZero();
     }
 
     @Test

@@ -16,6 +16,7 @@ import headgate.contract.harness.Wire;
 import io.netty.pkitesting.X509Bundle;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,11 +39,12 @@ class ServerTlsTest extends Contract {
     void bodiesPassBothWaysOnOneConnection() {
         start(TRUST);
         String body = noise(2_000_000);
-        forwarded(post("/", body)).assertBody(body);
-        awaitIdleConnections(server, 1);
-        relayed(Http.ok(body)).assertOk(body);
-        awaitIdleConnections(server, 1);
-        forwarded(post("/", "small")).assertBody("small");
+        server.answer(exchange -> exchange.ok(exchange.request().body()));
+        Wire client = connect();
+        for (String each : List.of(body, "", "small")) {
+            client.fetch(post("/", each)).assertOk(each);
+            awaitIdleConnections(server, 1);
+        }
         assertThat(server.openConnections()).isEqualTo(1);
     }
 
@@ -57,11 +59,13 @@ class ServerTlsTest extends Contract {
     @Test
     void postSurvivesAnIdleConnectionThatWasClosed() {
         start(TRUST);
-        forwarded(get("/"));
+        server.answer(exchange -> exchange.ok(exchange.request().body()));
+        Wire client = connect();
+        client.fetch(get("/")).assertOk("");
         awaitIdleConnections(server, 1);
         server.closeConnections(Wire::close);
         eventually(() -> assertThat(server.openConnections()).isZero());
-        forwarded(post("/", "order")).assertBody("order");
+        client.fetch(post("/", "order")).assertOk("order");
     }
 
     @TestFactory
@@ -92,9 +96,10 @@ class ServerTlsTest extends Contract {
     void connectionsMadeUnderWithdrawnTrustAreNotUsed() {
         server.answerWith("trusted");
         start(TRUST);
-        fetch(get("/")).assertOk("trusted");
+        Wire client = connect();
+        client.fetch(get("/")).assertOk("trusted");
         reload();
-        fetch(get("/")).assertOwn(502, "connect-failed");
+        client.fetch(get("/")).assertOwn(502, "connect-failed");
     }
 
     @Test

@@ -24,6 +24,7 @@ final class Dial {
 
     private volatile @Nullable ServerConnection ready;
     private volatile @Nullable Failure failure;
+    private volatile boolean abandoned;
 
     // These two belong to the I/O thread.
     private @Nullable IoFuture<StreamConnection> connecting;
@@ -47,6 +48,7 @@ final class Dial {
             long left = deadline - System.nanoTime();
             Failure failed = client.gone() ? Failure.CLIENT_GONE : failure;
             if (failed != null || left <= 0) {
+                abandoned = true;
                 loop.execute(this::abandon);
                 throw new Cut(failed == null ? Failure.CONNECT_TIMEOUT : failed);
             }
@@ -55,6 +57,10 @@ final class Dial {
     }
 
     private void connect() {
+        if (abandoned) {
+            // Where connecting is slow, as when local ports run short, the loop would otherwise never catch up.
+            return;
+        }
         connecting = loop.thread().openStreamConnection(endpoint.address(), null, OPTIONS);
         connecting.addNotifier(
                 new IoFuture.HandlingNotifier<StreamConnection, Dial>() {
@@ -78,7 +84,7 @@ final class Dial {
     }
 
     private void connected(StreamConnection socket) {
-        if (failure != null) {
+        if (abandoned) {
             IoUtils.safeClose(socket);
             return;
         }
@@ -119,7 +125,6 @@ final class Dial {
     }
 
     private void abandon() {
-        failure = Failure.CONNECT_TIMEOUT;
         if (link != null) {
             link.close();
         } else if (connecting != null) {

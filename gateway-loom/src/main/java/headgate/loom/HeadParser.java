@@ -179,7 +179,7 @@ final class HeadParser {
                             return supply(into);
                         }
 
-                        /** Reads happen only within {@link #parse}. */
+                        // Reads happen only within parse().
                         @Override
                         public void resumeReads() {}
 

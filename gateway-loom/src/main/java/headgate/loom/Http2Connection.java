@@ -7,6 +7,7 @@ import io.undertow.UndertowOptions;
 import io.undertow.connector.PooledByteBuffer;
 import io.undertow.protocols.http2.Http2Channel;
 import io.undertow.protocols.http2.Http2RstStreamStreamSourceChannel;
+import io.undertow.protocols.http2.Http2SettingsStreamSourceChannel;
 import io.undertow.protocols.http2.Http2StreamSourceChannel;
 import io.undertow.util.ImmediatePooledByteBuffer;
 import java.io.IOException;
@@ -39,7 +40,7 @@ final class Http2Connection implements Loop.Owner {
 
     final Link link;
     final ClientConnection client;
-    final Http2Channel channel;
+    final Http2Frames channel;
 
     private final Listener listener;
 
@@ -111,6 +112,7 @@ final class Http2Connection implements Loop.Owner {
             switch (channel.receive()) {
                 case Http2StreamSourceChannel request -> opened(request);
                 case Http2RstStreamStreamSourceChannel reset -> wasReset(reset.getStreamId());
+                case Http2SettingsStreamSourceChannel _ -> channel.settingsChanged();
                 case null, default -> {}
             }
         } catch (IOException | RuntimeException e) {

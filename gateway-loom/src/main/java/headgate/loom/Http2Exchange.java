@@ -130,6 +130,10 @@ final class Http2Exchange implements Exchange {
         HeaderMap sent = response.getHeaders().put(Http2Channel.STATUS, status);
         fields.forEach((name, value) -> sent.add(new HttpString(name), value));
         headPending = true;
+        if (connection.channel.getInitialSendWindowSize() == 0) {
+            // Undertow would hold the head back with the body, though only a body needs a window.
+            loop().execute(this::flushHead);
+        }
     }
 
     @Override
@@ -198,6 +202,14 @@ final class Http2Exchange implements Exchange {
     void sweep(long now) {
         if (lingering && (isSettled() || now - lingerDeadline >= 0)) {
             end(outlet.drained() ? Http2Channel.ERROR_NO_ERROR : Http2Channel.ERROR_INTERNAL_ERROR);
+        }
+    }
+
+    private void flushHead() {
+        try {
+            response.flush();
+        } catch (IOException e) {
+            closed();
         }
     }
 

@@ -12,7 +12,7 @@ import org.xnio.OptionMap;
 import org.xnio.StreamConnection;
 
 /**
- * Undertow's HTTP/2 framing, less one fault. Version 2.4.4 ends the whole connection when DATA arrives for a stream
+ * Undertow's HTTP/2 framing, less two faults. Version 2.4.4 ends the whole connection when DATA arrives for a stream
  * that we have reset, though the client cannot help sending it (RFC 9113, section 5.1).
  */
 final class Http2Frames extends Http2Channel {
@@ -40,6 +40,11 @@ final class Http2Frames extends Http2Channel {
             seen = 0;
         }
         return frame;
+    }
+
+    /** Undertow does not look at its held frames again when SETTINGS has widened their windows. */
+    void settingsChanged() throws IOException {
+        recalculateHeldFrames();
     }
 
     /** Called for a frame that belongs to no open stream. */

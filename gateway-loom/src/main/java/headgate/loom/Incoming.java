@@ -98,6 +98,7 @@ final class Incoming implements SessionInputBuffer {
     }
 
     @Override
+    @SuppressWarnings("ByteBufferBackingArray") // An inlet's pieces wrap whole arrays.
     public int readLine(CharArrayBuffer line, InputStream unused) throws IOException {
         boolean whole = false;
         while (!whole) {

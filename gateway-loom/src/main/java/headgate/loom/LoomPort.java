@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
-import org.xnio.ChannelListeners;
 import org.xnio.IoUtils;
 import org.xnio.OptionMap;
 import org.xnio.Options;
@@ -51,8 +50,7 @@ final class LoomPort implements ProxyPort {
                 .mapToObj(number -> new Loop(worker.getIoThread(number)))
                 .toList();
         try {
-            socket = worker.createStreamConnectionServer(
-                    gateway.config().listen(), ChannelListeners.openListenerAdapter(this::accepted), SOCKETS);
+            socket = worker.createStreamConnectionServer(gateway.config().listen(), this::accept, SOCKETS);
         } catch (IOException | RuntimeException e) {
             stopThreads();
             throw e;
@@ -61,8 +59,15 @@ final class LoomPort implements ProxyPort {
         socket.resumeAccepts();
     }
 
-    private void accepted(StreamConnection client) {
-        listener.accepted(client, loops.get(client.getIoThread().getNumber()));
+    /** Takes all that wait for this I/O thread, since XNIO logs an error for each one that is left at shutdown. */
+    private void accept(AcceptingChannel<StreamConnection> waiting) {
+        try {
+            for (StreamConnection client = waiting.accept(); client != null; client = waiting.accept()) {
+                listener.accepted(client, loops.get(client.getIoThread().getNumber()));
+            }
+        } catch (IOException portClosed) {
+            // This comes only after the last of them.
+        }
     }
 
     @Override

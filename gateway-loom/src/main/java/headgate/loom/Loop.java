@@ -40,7 +40,7 @@ final class Loop {
 
     Loop(XnioIoThread thread) {
         this.thread = thread;
-        thread.executeAtInterval(this::sweep, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+        sweepLater();
     }
 
     XnioIoThread thread() {
@@ -74,6 +74,20 @@ final class Loop {
     void closeAll() {
         for (Link link : List.copyOf(links)) {
             link.closed();
+        }
+    }
+
+    private void sweepLater() {
+        try {
+            thread.executeAfter(
+                    () -> {
+                        sweepLater();
+                        sweep();
+                    },
+                    SWEEP_MILLIS,
+                    TimeUnit.MILLISECONDS);
+        } catch (RejectedExecutionException portClosed) {
+            // No socket is left to look at.
         }
     }
 

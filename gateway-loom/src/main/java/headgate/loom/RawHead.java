@@ -42,6 +42,7 @@ final class RawHead {
      *
      * @return how many it took, at most {@code max}
      */
+    @SuppressWarnings("ByteBufferBackingArray") // An inlet's pieces wrap whole arrays.
     int take(ByteBuffer piece, int max, ByteBuffer copy) {
         byte[] source = piece.array();
         int start = piece.position();

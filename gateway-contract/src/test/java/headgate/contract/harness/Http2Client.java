@@ -50,6 +50,7 @@ public final class Http2Client {
     private boolean toldToGoAway;
     private boolean closed;
     private int pongs;
+    private long connectionWindow = 65_535;
 
     public Http2Client(Wire wire) {
         this.wire = wire;
@@ -73,6 +74,11 @@ public final class Http2Client {
 
     public void widenConnectionWindow(int bytes) {
         write(WINDOW_UPDATE, 0, 0, int32(bytes));
+    }
+
+    /** How many more body bytes the gateway has said that this connection may send. */
+    public long connectionWindow() {
+        return connectionWindow;
     }
 
     public Stream get(String path, String... fields) {
@@ -129,6 +135,7 @@ public final class Http2Client {
     }
 
     private void write(int type, int flags, int id, String payload) {
+        connectionWindow -= type == DATA ? payload.length() : 0;
         String frame = int32(payload.length()).substring(1) + (char) type + (char) flags + int32(id) + payload;
         Wire.untilCut(() -> wire.send(frame));
     }
@@ -177,6 +184,8 @@ public final class Http2Client {
                     pongs++;
                 }
             }
+            case WINDOW_UPDATE ->
+                connectionWindow += stream == null ? buffer(payload).getInt() : 0;
             case GOAWAY -> toldToGoAway = true;
             default -> {}
         }
