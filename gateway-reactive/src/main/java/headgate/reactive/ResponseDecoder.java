@@ -7,6 +7,7 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.util.AsciiString;
 import java.util.List;
 
 /** Netty's response parser, told what was asked and when nothing was. It reports a complete read after every read. */
@@ -61,6 +62,15 @@ final class ResponseDecoder extends HttpResponseDecoder {
     @Override
     protected boolean isContentAlwaysEmpty(HttpMessage message) {
         return answersHead || ((HttpResponse) message).status().code() < 200 || super.isContentAlwaysEmpty(message);
+    }
+
+    /** Netty 4.2 ends a response's field name at a blank and drops the rest, so "Content-Length of: 2" would count. */
+    @Override
+    protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+        if (line[start + length] != ':') {
+            throw new IllegalArgumentException("A field's name is not followed by its colon");
+        }
+        return super.splitHeaderName(line, start, length);
     }
 
     @Override

@@ -17,7 +17,7 @@ public final class Waiting {
 
     public static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
-                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                .ignoreExceptionsMatching(e -> e instanceof UncheckedIOException || e instanceof Cut)
                 .dontCatchUncaughtExceptions()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
