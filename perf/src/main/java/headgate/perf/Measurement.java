@@ -24,7 +24,6 @@ import headgate.perf.suite.ThreadsSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,10 +31,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Runs suites one after another, and saves after each, so that a run cut short keeps what it has measured. */
 final class Measurement {
+    private static final Set<String> WITHOUT_ENGINES = Set.of("threads", "simulate");
+
     private final String takenAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     private final List<Stage> stages = new ArrayList<>();
     private final boolean quick;
@@ -85,17 +87,32 @@ final class Measurement {
         stages.add(new Stage("service", suite.length(), bench -> service = Optional.of(suite.run(bench))));
     }
 
+    /** A planned suite that would have nothing to measure. */
+    Optional<String> suiteWithNoEngine() {
+        return stages.stream()
+                .map(Stage::name)
+                .filter(Set.of("overload", "scale", "service")::contains)
+                .filter(_ -> Headgate.ENGINES.stream().noneMatch(includes))
+                .findFirst();
+    }
+
     /** Returns the exit status. */
     int run(Path folder, PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
         Duration planned = stages.stream().map(Stage::length).reduce(Duration.ZERO, Duration::plus);
         Progress progress = new Progress(err, planned, System::nanoTime);
         try (Lab lab = new Lab()) {
+            Bench bench = new Bench(lab, progress, includes);
+            boolean prepared = false;
             for (Stage stage : stages) {
                 progress.begin(stage.name(), stage.length());
                 try {
-                    stage.work().run(new Bench(lab, progress, includes));
+                    if (!prepared && !WITHOUT_ENGINES.contains(stage.name())) {
+                        bench.prepareEngines();
+                        prepared = true;
+                    }
+                    stage.work().run(bench);
                     ResultsFile.write(results(), folder.resolve("results.json"));
-                    Files.writeString(folder.resolve("report.html"), new Report(results()).html());
+                    new Report(results()).writeTo(folder);
                 } catch (IOException e) {
                     if (!lab.isClosed()) {
                         err.println("headgate: perf " + stage.name() + ": " + e.getMessage());

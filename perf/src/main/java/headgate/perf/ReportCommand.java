@@ -42,7 +42,7 @@ final class ReportCommand implements Callable<Integer> {
         }
         Path target = Objects.requireNonNullElse(folder, file.resolveSibling(""));
         RunOptions.createFolder(command, target);
-        Path page = Files.writeString(target.resolve("report.html"), report.html());
+        Path page = report.writeTo(target);
         command.getOut().println(report.text());
         command.getOut().println("Charts and details: " + page);
         return CommandLine.ExitCode.OK;

@@ -43,9 +43,13 @@ final class RunOptions {
                 throw new ParameterException(command, "--only: '" + name + "' is not one of " + known);
             }
         }
-        createFolder(command, folder);
         Measurement measurement = new Measurement(quick, name -> wanted.isEmpty() || wanted.contains(name));
         planner.accept(measurement);
+        measurement.suiteWithNoEngine().ifPresent(suite -> {
+            throw new ParameterException(
+                    command, "--only: " + suite + " needs loom or reactive; add one, or name other suites");
+        });
+        createFolder(command, folder);
         return measurement.run(folder, command.getOut(), command.getErr());
     }
 

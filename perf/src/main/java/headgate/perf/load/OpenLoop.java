@@ -85,6 +85,11 @@ public final class OpenLoop implements AutoCloseable {
     private void send(long due) {
         long lag = elapsed() - due;
         lagMicros.recordValue(lag / 1000);
+        if (lag >= deadlineNanos) {
+            // Connecting only to hang up would put a starved generator further behind.
+            recorder.record(due, lag, Outcome.LATE);
+            return;
+        }
         if (inFlight == MAX_IN_FLIGHT) {
             recorder.record(due, lag, Outcome.FAILED);
             return;

@@ -7,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.ssl.SslContext;
@@ -55,6 +56,8 @@ final class Target {
         return new Bootstrap()
                 .group(loop)
                 .channel(Transport.socket())
+                // Thousands of hang-ups would otherwise hold their ports in TIME_WAIT, and slow every later connect.
+                .option(ChannelOption.SO_LINGER, 0)
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {

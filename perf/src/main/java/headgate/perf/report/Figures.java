@@ -24,7 +24,7 @@ final class Figures {
     }
 
     static String ratio(Rounds rounds) {
-        return String.format(Locale.ROOT, "%.2f", rounds.median());
+        return Double.isFinite(rounds.median()) ? String.format(Locale.ROOT, "%.2f", rounds.median()) : NONE;
     }
 
     static Cell count(long count) {

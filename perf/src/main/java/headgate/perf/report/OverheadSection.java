@@ -11,7 +11,6 @@ import headgate.perf.results.Overhead;
 import headgate.perf.results.Overhead.Cost;
 import headgate.perf.results.Overhead.Percentile;
 import headgate.perf.results.Overhead.Proxy;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -121,7 +120,7 @@ final class OverheadSection {
     }
 
     private static String name(Percentile at) {
-        return "p" + BigDecimal.valueOf(at.percentile()).stripTrailingZeros().toPlainString();
+        return "p" + Double.toString(at.percentile()).replaceFirst("\\.0$", "");
     }
 
     private static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {

@@ -36,12 +36,7 @@ final class OverloadSection {
                     .forEach(engine -> blocks.add(charts(scenario, engine, overload.changeAtSecond())));
             blocks.add(new Folded("Figures after the change", table(scenario)));
         }
-        List<Block> flags = overload.scenarios().stream()
-                .flatMap(scenario -> scenario.runs().stream())
-                .flatMap(run -> run.flags().stream().map(flag -> run.engine() + ": " + flag))
-                .distinct()
-                .<Block>map(Warning::new)
-                .toList();
+        List<Warning> flags = overload.flags().stream().map(Warning::new).toList();
         blocks.addAll(flags);
         List<Block> summary =
                 new ArrayList<>(PolicyAdvice.from(overload).map(Advice::blocks).orElse(List.of()));

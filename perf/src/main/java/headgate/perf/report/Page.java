@@ -14,6 +14,13 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Draws a report as HTML. Text enters only through {@link #element} and {@link #escape}; charts need JavaScript. */
 final class Page {
+    private static final String ENGINES = """
+            <ul><li><b>loom</b> runs each request on a virtual thread, on Undertow.
+            <li><b>reactive</b> runs on event loops, on Spring Cloud Gateway and Netty.</ul>""";
+    private static final String POLICIES = """
+            <ul><li><b>bulkhead</b> refuses above a fixed limit; <b>semaphore</b> queues first.
+            <li><b>gradient</b> moves its limit with the service's latency; <b>none</b> has no limit.</ul>""";
+
     private final StringBuilder out = new StringBuilder();
 
     String draw(String origin, Verdict verdict, List<Section> sections) {
@@ -45,6 +52,7 @@ final class Page {
             out.append("<article><h2>Use " + escape(advice.key()) + " <b>" + escape(advice.choice()) + "</b></h2>");
             element("p", advice.reason());
             advice.blocks().forEach(this::block);
+            out.append(advice.key().equals("engine") ? ENGINES : POLICIES);
             out.append("</article>\n");
         }
         verdict.yaml().ifPresent(yaml -> {

@@ -7,12 +7,13 @@ import headgate.perf.report.Block.Tone;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Rounds;
 import headgate.perf.results.Service;
+import java.text.ListFormat;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks a policy: by goodput, then by latency, and the gradient in a tie, since it needs no number. */
@@ -51,7 +52,8 @@ final class PolicyAdvice {
                         policies.stream().map(policy -> row(overload, policy)).toList()),
                 new Block.Paragraph("Answers in time, out of the most that the service could give, with their median"
                         + " latency. The fixed limits suit the service as it was before the change."));
-        return choose(candidates, " in its worst scenario", "%", evidence);
+        return choose(candidates, " in its worst scenario", "%", evidence)
+                .map(advice -> advice.doubtedIf(!overload.flags().isEmpty()));
     }
 
     static Optional<Advice> from(Service service) {
@@ -69,7 +71,8 @@ final class PolicyAdvice {
             return Optional.of(
                     new Advice("policy", GRADIENT, reason.formatted(Figures.number(service.maxRate())), List.of()));
         }
-        return choose(candidates, "", "a second", List.of());
+        return choose(candidates, "", "a second", List.of())
+                .map(advice -> advice.doubtedIf(!service.flags().isEmpty()));
     }
 
     static Optional<Advice> choose(List<Candidate> all, String where, String unit, List<Block> evidence) {
@@ -121,7 +124,8 @@ final class PolicyAdvice {
     }
 
     private static String names(List<Candidate> candidates) {
-        return candidates.stream().map(Candidate::policy).collect(Collectors.joining(" and "));
+        return ListFormat.getInstance(Locale.UK, ListFormat.Type.STANDARD, ListFormat.Style.FULL)
+                .format(candidates.stream().map(Candidate::policy).toList());
     }
 
     private static Row row(Overload overload, String policy) {

@@ -1,6 +1,10 @@
 package headgate.perf.report;
 
 import headgate.perf.results.Results;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,9 +29,16 @@ public final class Report {
                 .toList();
     }
 
-    /** One page that loads nothing from elsewhere. */
-    public String html() {
-        return new Page().draw(origin(), verdict, sections);
+    /** Writes report.html, one page that loads nothing from elsewhere, and returns its path. */
+    public Path writeTo(Path folder) throws IOException {
+        Path page = folder.resolve("report.html");
+        // Files.writeString would refuse half a surrogate pair, which JSON can hold.
+        byte[] html = new Page().draw(origin(), verdict, sections).getBytes(StandardCharsets.UTF_8);
+        try {
+            return Files.write(page, html);
+        } catch (IOException e) {
+            throw new IOException(page + " cannot be written: " + e, e);
+        }
     }
 
     /** The main tables and the verdict. Beside other suites, the long lessons on threads are left to the page. */

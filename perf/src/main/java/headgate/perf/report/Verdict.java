@@ -1,13 +1,16 @@
 package headgate.perf.report;
 
+import headgate.perf.results.Overload;
 import headgate.perf.results.Results;
 import headgate.perf.results.Service;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The engine and policy to use, as far as the suites that ran can tell, and the file that says so. */
 record Verdict(List<Advice> advice, Optional<String> yaml) {
+    private static final Set<String> FIXED = Set.of("bulkhead", "semaphore");
     private static final String EXAMPLE_SERVER = "http://127.0.0.1:9000";
 
     static Verdict of(Results results) {
@@ -23,16 +26,27 @@ record Verdict(List<Advice> advice, Optional<String> yaml) {
 
     private static String yaml(Optional<Advice> engine, String policy, Results results) {
         Optional<Service> service = results.service();
-        String limit = service.flatMap(Service::saturation)
+        Optional<Integer> fixed = service.flatMap(Service::saturation)
                 .map(Service.Saturation::maxConcurrent)
-                .or(() -> results.overload().map(overload -> overload.fixedLimit()))
-                .filter(_ -> !policy.equals("gradient"))
-                .map(number -> ", max-concurrent: " + number)
-                .orElse("");
-        return engine.map(chosen -> "engine: " + chosen.choice() + "\n").orElse("")
+                .or(() -> results.overload().map(Overload::fixedLimit))
+                .filter(_ -> FIXED.contains(policy));
+        return engine.map(chosen -> "engine: " + word(chosen.choice()) + "\n").orElse("")
                 + "pools:\n  app:\n"
-                + "    servers: ['" + service.map(Service::origin).orElse(EXAMPLE_SERVER) + "']\n"
+                + "    servers: [" + quoted(service.map(Service::origin).orElse(EXAMPLE_SERVER)) + "]\n"
                 + (service.isPresent() ? "    host: server\n" : "")
-                + "    limit: {policy: " + policy + limit + "}";
+                + (fixed.isPresent() && service.isEmpty()
+                        ? "    # `headgate perf service` finds your service's number.\n"
+                        : "")
+                + "    limit: {policy: " + word(policy)
+                + fixed.map(number -> ", max-concurrent: " + number).orElse("") + "}";
+    }
+
+    private static String word(String text) {
+        return text.matches("[a-z]+") ? text : quoted(text);
+    }
+
+    /** A results file may be someone else's, and its text must not add keys to the user's configuration. */
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''").replace("${", "?{").replaceAll("[^ -~]", "?") + "'";
     }
 }

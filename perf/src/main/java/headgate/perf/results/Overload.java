@@ -8,7 +8,8 @@ import java.util.Optional;
  *
  * @param fixedLimit what bulkhead and semaphore were given, to suit the service as it starts
  */
-public record Overload(int deadlineMillis, int fixedLimit, double changeAtSecond, List<Scenario> scenarios) {
+public record Overload(
+        int deadlineMillis, int fixedLimit, double changeAtSecond, List<Scenario> scenarios, List<String> flags) {
     /** One change, after which a request alone would take {@code workMillis}. */
     public record Scenario(String name, String description, double workMillis, List<Run> runs) {}
 
@@ -24,8 +25,7 @@ public record Overload(int deadlineMillis, int fixedLimit, double changeAtSecond
             Rounds p50Millis,
             Rounds p99Millis,
             Rounds refusedPercent,
-            List<Moment> timeline,
-            List<String> flags) {}
+            List<Moment> timeline) {}
 
     /** The requests that were due in one short span. With no policy there is no limit. */
     public record Moment(double second, double goodput, double p50Millis, Optional<Integer> limit) {}

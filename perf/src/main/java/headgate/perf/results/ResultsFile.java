@@ -43,7 +43,7 @@ public final class ResultsFile {
         }
         try {
             JsonNode tree = JSON.readTree(Files.readAllBytes(file));
-            if (!tree.path("format").isInt()) {
+            if (!tree.path("format").isInt() || tree.path("format").intValue() < 1) {
                 throw new IOException("it has no format number, so `headgate perf` did not write it");
             }
             if (tree.path("format").intValue() > Results.FORMAT) {

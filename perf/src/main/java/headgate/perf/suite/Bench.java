@@ -2,6 +2,8 @@ package headgate.perf.suite;
 
 import headgate.perf.rig.Headgate;
 import headgate.perf.rig.Lab;
+import headgate.perf.rig.Launcher;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -13,6 +15,14 @@ import java.util.function.Predicate;
 public record Bench(Lab lab, Progress progress, Predicate<String> includes) {
     List<String> engines() {
         return Headgate.ENGINES.stream().filter(includes).toList();
+    }
+
+    /** Makes the AOT caches where they are missing. Each gateway would otherwise start to, in mid-measurement. */
+    public void prepareEngines() throws IOException, InterruptedException {
+        if (!engines().isEmpty() && Launcher.lacksAotCache(lab)) {
+            progress.step("making the engines' AOT caches, once");
+            Launcher.makeAotCaches(lab);
+        }
     }
 
     /** Every other round runs backwards, so that a drift of the machine favours nobody. */

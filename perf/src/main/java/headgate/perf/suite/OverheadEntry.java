@@ -23,6 +23,8 @@ final class OverheadEntry {
     /** At full load, a proxy that uses less of its core than this was waiting for the generator or the service. */
     private static final double SATURATED = 0.85;
 
+    private static final int TOLERABLE_LAG_MILLIS = 5;
+
     private final Contender contender;
     private final Proxy proxy;
     private final List<Double> startMillis;
@@ -83,7 +85,7 @@ final class OverheadEntry {
                 IntStream.range(0, PERCENTILES.size())
                         .mapToObj(i -> added(through.get(i), alone.get(i)))
                         .toList(),
-                allFlags());
+                allFlags(direct));
     }
 
     static List<Percentile> percentiles(List<OverheadRound> rounds) {
@@ -116,7 +118,11 @@ final class OverheadEntry {
         return (meter.allocatedBytes(proxy.child()) - before) / Math.max(1, requests);
     }
 
-    private List<String> allFlags() {
+    private static double lagMillis(List<OverheadRound> rounds) {
+        return Rounds.of(rounds, OverheadRound::lagMillis).high();
+    }
+
+    private List<String> allFlags(List<OverheadRound> direct) {
         List<String> all = new ArrayList<>(flags);
         boolean small = Rounds.of(rounds, round -> round.small().busy()).median() < SATURATED;
         boolean large = Rounds.of(rounds, round -> round.large().busy()).median() < SATURATED;
@@ -124,7 +130,11 @@ final class OverheadEntry {
             String bodies = small && large ? "both sizes" : small ? "1 KiB" : "1 MiB";
             all.add("at " + bodies + " the generator or a busy machine was the bottleneck, so its rate is a floor");
         }
-        Lag.flag(Rounds.of(rounds, OverheadRound::lagMillis).median(), 5).ifPresent(all::add);
+        // With no figure in it, so that the report says it once for all. Added latency rests on the direct rounds too.
+        if (Math.max(lagMillis(rounds), lagMillis(direct)) > TOLERABLE_LAG_MILLIS) {
+            all.add("the generator fell over " + TOLERABLE_LAG_MILLIS
+                    + " ms behind its schedule (p99), so added latency is rough");
+        }
         long failed = rounds.stream().mapToLong(OverheadRound::failed).sum();
         if (failed > 0) {
             all.add(failed + " requests failed, were refused or timed out");

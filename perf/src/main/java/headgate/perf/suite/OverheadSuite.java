@@ -6,7 +6,6 @@ import headgate.perf.results.Overhead;
 import headgate.perf.results.Rounds;
 import headgate.perf.rig.AllocationMeter;
 import headgate.perf.rig.Contender;
-import headgate.perf.rig.Launcher;
 import headgate.perf.rig.Pinning;
 import headgate.perf.rig.Proxy;
 import headgate.perf.rig.Usage;
@@ -29,15 +28,11 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
 
     public static OverheadSuite of(boolean quick) {
         return quick
-                ? new OverheadSuite(Duration.ofSeconds(85), 1, 3, Duration.ofMillis(400))
-                : new OverheadSuite(Duration.ofSeconds(335), 3, 5, Duration.ofMillis(900));
+                ? new OverheadSuite(Duration.ofSeconds(80), 1, 3, Duration.ofMillis(400))
+                : new OverheadSuite(Duration.ofSeconds(355), 3, 5, Duration.ofMillis(900));
     }
 
     public Overhead run(Bench bench) throws IOException, InterruptedException {
-        if (!bench.engines().isEmpty() && Launcher.lacksAotCache(bench.lab())) {
-            bench.progress().step("making the engines' AOT caches, once");
-            Launcher.makeAotCaches(bench.lab());
-        }
         List<OverheadEntry> entries = new ArrayList<>();
         List<String> notRun = new ArrayList<>();
         try (LimitedService service = LimitedService.start(Capacity.UNLIMITED)) {
@@ -79,9 +74,8 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         progress.step("warming up the generator");
         WarmUp.untilSteady(service, self(), GENERATOR_WARM_UP);
         long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
-        Duration measuring = OverheadRound.length(span)
-                .multipliedBy((long) rounds * (entries.size() + 1))
-                .plus(span.plus(ATTACHING).multipliedBy(jvms));
+        Duration measuring = measuring(entries, rounds);
+        progress.expectAtLeast(measuring.plus(LEAST_WARM_UP.multipliedBy(jvms)));
         for (OverheadEntry entry : entries) {
             Duration share = progress.leftInSuite().minus(measuring).dividedBy(Math.max(1, jvms));
             if (entry.contender().isJvm()) {
@@ -90,7 +84,14 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
             }
             entry.warmUp(share.compareTo(LEAST_WARM_UP) > 0 ? share : LEAST_WARM_UP);
         }
-        progress.expect(measuring);
+    }
+
+    /** How long so many rounds take, with the count of allocation after them. */
+    private Duration measuring(List<OverheadEntry> entries, int roundsLeft) {
+        long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
+        return OverheadRound.length(span)
+                .multipliedBy((long) roundsLeft * (entries.size() + 1))
+                .plus(span.plus(ATTACHING).multipliedBy(jvms));
     }
 
     private Overhead measure(Bench bench, List<OverheadEntry> entries, URI service, List<String> notRun)
@@ -99,6 +100,7 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         try (Pinning pinning =
                 new Pinning(entries.stream().map(entry -> entry.proxy().child()).toList())) {
             for (int round = 0; round < rounds; round++) {
+                bench.progress().expect(measuring(entries, rounds - round));
                 bench.progress().step("round " + (round + 1) + " of " + rounds);
                 direct.add(OverheadRound.measure(service, self(), span));
                 for (OverheadEntry entry : Bench.inTurn(entries, round)) {

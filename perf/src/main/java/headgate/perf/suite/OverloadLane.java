@@ -69,6 +69,15 @@ final class OverloadLane implements AutoCloseable {
         load.await();
     }
 
+    double lagMillis() {
+        return load.lagMillis();
+    }
+
+    boolean drownedWhileHealthy() {
+        return IntStream.range(0, suite.ticksBefore())
+                .anyMatch(tick -> spans.get(tick).count(Outcome.LATE) > 0);
+    }
+
     @Override
     public void close() {
         load.close();
@@ -85,9 +94,7 @@ final class OverloadLane implements AutoCloseable {
                 Rounds.of(rounds, lane -> lane.afterChange().millisAt(50)),
                 Rounds.of(rounds, lane -> lane.afterChange().millisAt(99)),
                 Rounds.of(rounds, OverloadLane::refusedPercent),
-                IntStream.range(0, last.suite.ticks()).mapToObj(last::moment).toList(),
-                Lag.flag(Rounds.of(rounds, lane -> lane.load.lagMillis()).high(), 40).stream()
-                        .toList());
+                IntStream.range(0, last.suite.ticks()).mapToObj(last::moment).toList());
     }
 
     private Tally afterChange() {

@@ -3,6 +3,7 @@ package headgate.perf.suite;
 import headgate.perf.load.Capacity;
 import headgate.perf.load.LimitedService;
 import headgate.perf.results.Overload;
+import headgate.perf.results.Rounds;
 import headgate.perf.rig.Headgate;
 import headgate.perf.suite.OverloadLane.Key;
 import java.io.IOException;
@@ -25,15 +26,29 @@ import tools.jackson.databind.JsonNode;
 public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ticksAfter) {
     private static final List<String> POLICIES = List.of("none", "bulkhead", "semaphore", "gradient");
 
+    /** Half the time that a healthy request takes. */
+    private static final double TOLERABLE_LAG_MILLIS = 50;
+
+    /** Not scored. It warms up refusing, queueing, connecting and hanging up, which a closed loop never does. */
+    private static final OverloadSuite REHEARSAL = new OverloadSuite(1, Duration.ZERO, 1, 3);
+
     public static OverloadSuite of(boolean quick) {
         return quick
-                ? new OverloadSuite(1, Duration.ofSeconds(3), 4, 12)
-                : new OverloadSuite(2, Duration.ofSeconds(6), 8, 24);
+                ? new OverloadSuite(1, Duration.ofSeconds(2), 4, 12)
+                : new OverloadSuite(2, Duration.ofSeconds(5), 8, 24);
     }
 
     public Duration length(int engines) {
-        Duration round = OverloadLane.TICK.multipliedBy(ticks() + 1).plus(OverloadLane.DEADLINE);
-        return round.multipliedBy(rounds).plus(warmUp).plusSeconds(2).multipliedBy(engines);
+        return roundLength()
+                .multipliedBy(rounds)
+                .plus(REHEARSAL.roundLength())
+                .plus(warmUp)
+                .plusSeconds(2)
+                .multipliedBy(engines);
+    }
+
+    private Duration roundLength() {
+        return OverloadLane.TICK.multipliedBy(ticks() + 1).plus(OverloadLane.DEADLINE);
     }
 
     int ticks() {
@@ -54,6 +69,12 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
                 gateway.status();
                 FullLoad.run(gateway.proxy().uri(), warmUp);
             }
+            if (warmUp.isPositive()) {
+                bench.progress().step("rehearsing");
+                for (Headgate gateway : gateways.values()) {
+                    REHEARSAL.play(gateway, services, rounds);
+                }
+            }
             for (int round = 0; round < rounds; round++) {
                 for (var gateway : Bench.inTurn(List.copyOf(gateways.entrySet()), round)) {
                     bench.progress().step(gateway.getKey() + ", round " + (round + 1) + " of " + rounds);
@@ -71,7 +92,19 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
                 ticksBefore * OverloadLane.TICK_SECONDS,
                 Upset.ALL.stream()
                         .map(upset -> scenario(upset, bench.engines(), played))
-                        .toList());
+                        .toList(),
+                flags(played));
+    }
+
+    private static List<String> flags(List<Played> played) {
+        Stream<String> drowned = played.stream()
+                .filter(one -> one.lane().drownedWhileHealthy())
+                .map(one ->
+                        one.engine() + " timed out requests before any change, so the machine could not carry the load")
+                .distinct();
+        double lagMillis = Rounds.of(played, one -> one.lane().lagMillis()).high();
+        return Stream.concat(drowned, Lag.flag(lagMillis, TOLERABLE_LAG_MILLIS).stream())
+                .toList();
     }
 
     private List<OverloadLane> play(Headgate gateway, List<LimitedService> services, int round)
@@ -105,7 +138,8 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
     private String yaml(List<LimitedService> services) {
         StringBuilder pools = new StringBuilder("pools:\n");
         StringBuilder routes = new StringBuilder("routes:\n");
-        for (int round = 0; round < rounds; round++) {
+        // One set of pools more than there are rounds, for the rehearsal.
+        for (int round = 0; round <= rounds; round++) {
             List<Key> keys = keys(round);
             for (int i = 0; i < keys.size(); i++) {
                 Key key = keys.get(i);

@@ -29,6 +29,12 @@ public final class Progress {
         suiteEndNanos = nanoClock.getAsLong() + remaining.toNanos();
     }
 
+    void expectAtLeast(Duration remaining) {
+        if (leftInSuite().compareTo(remaining) < 0) {
+            expect(remaining);
+        }
+    }
+
     Duration leftInSuite() {
         return Duration.ofNanos(Math.max(0, suiteEndNanos - nanoClock.getAsLong()));
     }

@@ -9,7 +9,7 @@ import java.util.List;
 /** Loads a JVM until its compilers have gone quiet and its CPU per request has stopped falling. */
 final class WarmUp {
     private static final Duration WINDOW = Duration.ofSeconds(1);
-    private static final Duration LARGE_BODIES = Duration.ofMillis(100);
+    private static final Duration OTHER_LOADS = Duration.ofMillis(100);
     private static final int WINDOWS_COMPARED = 2;
     private static final double QUIET_COMPILER = 0.05;
     private static final double STILL_FALLING = 0.95;
@@ -21,8 +21,9 @@ final class WarmUp {
         long end = System.nanoTime() + limit.toNanos();
         List<FullLoad> windows = new ArrayList<>();
         while (!isSteady(windows) && System.nanoTime() + WINDOW.toNanos() < end) {
-            // Large bodies and new connections take part, or the rounds would make the JVM compile all over again.
-            FullLoad.run(uri.resolve("/large"), LARGE_BODIES);
+            // Every load of a round takes part, or the rounds would make both JVMs compile all over again.
+            FullLoad.run(uri.resolve("/large"), OTHER_LOADS);
+            SteadyLoad.measure(uri, OverheadRound.LATENCY_RATE, OTHER_LOADS, WINDOW, Duration.ZERO);
             windows.add(FullLoad.measure(uri, FullLoad.CONNECTIONS, usage, WINDOW));
         }
         return isSteady(windows);
