@@ -49,7 +49,7 @@ final class Tally {
         }
         if (call.outcome == Outcome.OVERLOADED) {
             refusedByService++;
-        } else if (latency <= scenario.deadline()) {
+        } else if (call.outcome == Outcome.SUCCESS && latency <= scenario.deadline()) {
             served[call.sender]++;
             inTime.recordValue(Run.nanos(latency));
         }

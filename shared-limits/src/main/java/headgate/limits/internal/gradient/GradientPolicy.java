@@ -2,26 +2,42 @@ package headgate.limits.internal.gradient;
 
 import headgate.limits.GradientStatus;
 import headgate.limits.LimitSpec;
+import headgate.limits.Outcome;
+import headgate.limits.Refusal;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 
-/** Holds the limit where it started, within the spec's bounds. */
+/**
+ * Makes a {@link Gradient} safe for many threads. Calls read what it last published, and never wait for it: a sample
+ * that finds another being counted is left out, which costs nothing where samples are that plentiful.
+ */
 public final class GradientPolicy implements LimitPolicy {
-    private record Status(String phase, String reason, long baselineNanos, long latencyNanos)
-            implements GradientStatus {}
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicLong shed = new AtomicLong();
+    private final Gradient gradient;
 
-    private final QueueOverload overload = new QueueOverload();
     private volatile int limit;
+    private volatile long overloadWaitNanos = NOT_OVERLOADED;
+    private volatile boolean makesRoom;
 
     public GradientPolicy(LimitSpec spec, OptionalInt previousLimit, LongSupplier clock) {
-        limit = previousLimit.orElse(spec.initialConcurrent().orElse(spec.maxConcurrent()));
-        reconfigure(spec);
+        OptionalInt first = previousLimit.isPresent() ? previousLimit : spec.initialConcurrent();
+        gradient = new Gradient(spec, first, clock, shed::get);
+        publish();
     }
 
-    /** Takes new bounds and keeps what was learned. */
-    public synchronized void reconfigure(LimitSpec spec) {
-        limit = Math.clamp(limit, spec.minConcurrent(), spec.maxConcurrent());
+    /** Takes new bounds or a new mode, and keeps what was learned. */
+    public void reconfigure(LimitSpec spec) {
+        lock.lock();
+        try {
+            gradient.reconfigure(spec);
+            publish();
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override
@@ -35,12 +51,62 @@ public final class GradientPolicy implements LimitPolicy {
     }
 
     @Override
+    public void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {
+        if (lock.tryLock()) {
+            try {
+                gradient.onAnswer(new Answer(outcome, Math.max(1, latencyNanos), level, inFlight, queued));
+                publish();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    @Override
+    public boolean makeRoom() {
+        if (!makesRoom || !lock.tryLock()) {
+            return false;
+        }
+        try {
+            int before = limit;
+            gradient.onFull();
+            publish();
+            return limit > before;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void onShed(Refusal refusal) {
+        shed.incrementAndGet();
+    }
+
+    @Override
     public long overloadWaitNanos() {
-        return overload.waitNanos();
+        return overloadWaitNanos;
     }
 
     @Override
     public GradientStatus gradient() {
-        return new Status("open", "started", 0, 0);
+        lock.lock();
+        try {
+            return gradient.status();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Writes only what has changed, since a write takes the field out of every other core's cache. */
+    private void publish() {
+        if (limit != gradient.limit()) {
+            limit = gradient.limit();
+        }
+        if (overloadWaitNanos != gradient.overloadWaitNanos()) {
+            overloadWaitNanos = gradient.overloadWaitNanos();
+        }
+        if (makesRoom != gradient.makesRoom()) {
+            makesRoom = gradient.makesRoom();
+        }
     }
 }

@@ -1,0 +1,48 @@
+package headgate.limits.internal.gradient;
+
+/** The service's latency when nothing queues inside it, and the target that the limit steers for. */
+final class Baseline {
+    /** The target is this far above the baseline, which covers the error in both and keeps every worker busy. */
+    private static final double TOLERANCE = 1.1;
+    /** A small service needs a longer queue, for its size, to stay busy. This also evens out replicas' shares. */
+    private static final double HEADROOM = 0.45;
+
+    private Latency latency = Latency.UNKNOWN;
+    private boolean proven;
+
+    /** The target as a multiple of the baseline, with so many calls in flight. */
+    static double margin(double level) {
+        return TOLERANCE + HEADROOM / Math.sqrt(Math.max(1, level));
+    }
+
+    Latency latency() {
+        return latency;
+    }
+
+    Latency target(double level) {
+        return latency.times(margin(level));
+    }
+
+    boolean isKnown() {
+        return latency.typical() > 0;
+    }
+
+    /** Whether it was measured at a level that was shown to have no queue. */
+    boolean isProven() {
+        return proven;
+    }
+
+    void guess(Latency guessed) {
+        latency = guessed;
+        proven = false;
+    }
+
+    void prove(Latency measured) {
+        latency = measured;
+        proven = true;
+    }
+
+    void refine(Latency seen) {
+        latency = latency.blend(seen);
+    }
+}

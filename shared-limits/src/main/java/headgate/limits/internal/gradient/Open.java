@@ -1,0 +1,97 @@
+package headgate.limits.internal.gradient;
+
+import org.jspecify.annotations.Nullable;
+
+/** Health: nothing is being shed for want of capacity, so the limit stays well out of the way. */
+final class Open implements Phase {
+    /** The limit is this multiple of the most calls that the service took without a queue: room for bursts. */
+    static final double SLACK = 2;
+    /** Half of all answers are quicker than the baseline, so with this much for each the limit doubles in a round. */
+    static final double GROWTH = 2;
+    /** An answer within this multiple of the baseline met no queue. Above 1, for a service whose latency is constant. */
+    private static final double PROMPT = 1.05;
+    /** After a freeze, the calls that it held up are all answered within this many of the usual mean latencies. */
+    private static final double THAW = 3;
+    /** Latency that climbs on by this factor is a growing queue, even though nothing has been shed yet. */
+    private static final double CLIMB = 2;
+    /** So many windows at the baseline show that a service that was in doubt is healthy. */
+    private static final int WINDOWS_OF_HEALTH = 5;
+
+    private double usualMean;
+    private int goodWindows;
+    private boolean slow;
+    private long slowSince;
+    private boolean thawed;
+    private @Nullable Latency afterThaw;
+
+    Open(Reading usual, boolean healthy) {
+        usualMean = usual.mean();
+        goodWindows = healthy ? WINDOWS_OF_HEALTH : 0;
+    }
+
+    @Override
+    public String name() {
+        return "open";
+    }
+
+    @Override
+    public void onAnswer(Gradient gradient, Answer answer) {
+        if (gradient.limit() < SLACK * answer.level()
+                && !slow
+                && answer.nanos() <= PROMPT * gradient.baseline.latency().typical()) {
+            gradient.raise(GROWTH, Reason.KEEPING_UP);
+        }
+    }
+
+    @Override
+    public void onReading(Gradient gradient, Reading reading) {
+        Latency seen = reading.latency();
+        if (seen.clearlyAbove(gradient.target())) {
+            onSlow(gradient, reading);
+        } else if (reading.isPrecise() || (slow && reading.isWhole())) {
+            slow = false;
+            if (!seen.clearlyAbove(gradient.baseline.latency())) {
+                gradient.baseline.refine(seen);
+                usualMean = reading.mean();
+                goodWindows = Math.min(WINDOWS_OF_HEALTH, goodWindows + 1);
+            }
+            gradient.nextWindow();
+        }
+    }
+
+    /** Slow answers alone are no reason to shed: they may be a freeze that is over, or a slower but roomy service. */
+    private void onSlow(Gradient gradient, Reading reading) {
+        long now = gradient.now();
+        if (!slow) {
+            slow = true;
+            slowSince = now;
+            thawed = false;
+            afterThaw = null;
+        }
+        if (thawed && isLosing(gradient, reading)) {
+            leave(gradient, reading);
+        } else {
+            thawed = now - slowSince > THAW * usualMean;
+            gradient.nextWindow();
+        }
+    }
+
+    private boolean isLosing(Gradient gradient, Reading reading) {
+        if (afterThaw == null) {
+            afterThaw = reading.latency();
+        }
+        return gradient.hasShed()
+                || gradient.isQueueOverloaded()
+                || reading.latency().clearlyAbove(afterThaw.times(CLIMB));
+    }
+
+    private void leave(Gradient gradient, Reading reading) {
+        gradient.setHealthyLimit(goodWindows == WINDOWS_OF_HEALTH ? gradient.limit() : 0);
+        if (gradient.baseline.isProven()) {
+            double fitting = reading.levelFor(gradient.target());
+            gradient.enter(new Cruise(fitting, true), fitting, Reason.ABOVE_TARGET);
+        } else {
+            Probe.start(gradient, reading);
+        }
+    }
+}
