@@ -40,12 +40,13 @@ final class Start implements Phase {
     @Override
     public void onFull(Gradient gradient) {
         long now = gradient.now();
-        if (gradient.isObserving() || (waiting && now - waitingSince >= DOUBLING_NANOS)) {
-            waitingSince = now;
-            gradient.raise(gradient.limit(), Reason.AWAITING_ANSWERS);
-        } else if (!waiting) {
+        if (!waiting) {
             waiting = true;
             waitingSince = now;
+        }
+        if (gradient.isObserving() || now - waitingSince >= DOUBLING_NANOS) {
+            waitingSince += DOUBLING_NANOS;
+            gradient.raise(gradient.limit(), Reason.AWAITING_ANSWERS);
         }
     }
 
