@@ -77,6 +77,10 @@ public final class GradientPolicy implements LimitPolicy {
         }
     }
 
+    public long retryNanos() {
+        return makesRoom ? Start.DOUBLING_NANOS : Long.MAX_VALUE;
+    }
+
     @Override
     public void onShed(Refusal refusal) {
         shed.incrementAndGet();

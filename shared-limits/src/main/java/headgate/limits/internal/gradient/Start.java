@@ -9,7 +9,7 @@ package headgate.limits.internal.gradient;
  */
 final class Start implements Phase {
     /** Doubling this often covers thousands of calls within the default queue timeout. */
-    private static final long DOUBLING_NANOS = 50_000_000;
+    static final long DOUBLING_NANOS = 50_000_000;
     /** Once the answers number this share of the limit, they can set the pace of growth. */
     private static final double ENOUGH_ANSWERS = 0.25;
     /** An answer that took more than this multiple of those before it is no reason to grow. */
