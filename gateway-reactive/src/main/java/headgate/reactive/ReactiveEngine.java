@@ -18,6 +18,11 @@ import org.springframework.core.NestedExceptionUtils;
  * declare them in the system property {@code spring.main.sources}, and their JARs in {@code headgate.filter-path}.
  */
 public final class ReactiveEngine implements Engine {
+    static {
+        // Netty's sampling costs 2% of a request. The tests track every buffer instead.
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+    }
+
     public ReactiveEngine() {}
 
     @Override
