@@ -13,7 +13,6 @@ import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Tally;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.lang.ref.Reference;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -41,6 +40,9 @@ final class DemoCommand implements Callable<Integer> {
     /** Each request at the service takes two of this process's sockets. */
     private static final int MAX_BACKLOG = 3000;
 
+    /** Held here, because a logger that is collected forgets its level. */
+    private final Logger refusalLog = Logger.getLogger(Telemetry.class.getName());
+
     @Mixin
     private OverrideOptions options = new OverrideOptions();
 
@@ -51,8 +53,7 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException, IOException, InterruptedException {
         // The demo's table says what the log's summary of refusals would, and is easier to read without it.
-        Logger summary = Logger.getLogger(Telemetry.class.getName());
-        summary.setLevel(Level.SEVERE);
+        refusalLog.setLevel(Level.SEVERE);
         try (LimitedService service = LimitedService.start(DemoStory.CAPACITY)) {
             boolean token = !System.getenv().getOrDefault("HEADGATE_TOKEN", "").isBlank();
             DemoFile file = new DemoFile(Files.createTempDirectory("headgate-demo"), service.uri(), token);
@@ -69,7 +70,6 @@ final class DemoCommand implements Callable<Integer> {
                 tidy(file);
             }
         }
-        Reference.reachabilityFence(summary);
         return ExitCode.OK;
     }
 

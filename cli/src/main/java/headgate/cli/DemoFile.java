@@ -12,17 +12,6 @@ import java.util.Arrays;
 
 /** The demo's configuration. It is the demo's to rewrite only until the user has touched it. */
 final class DemoFile {
-    private static final String TEMPLATE = """
-            # The demo's gateway reloads this file whenever you save it.
-            %spools:
-              shop:
-                servers: [%s]
-                limit:
-                  policy: none
-                  # The policies are none, gradient, semaphore and bulkhead.
-                  # The last two need a number, such as the service's count of workers:
-                  # max-concurrent: %d
-            """;
 
     private final Path path;
     private String written;
@@ -31,7 +20,17 @@ final class DemoFile {
     /** With {@code token}, the admin port asks for the one in HEADGATE_TOKEN. */
     DemoFile(Path directory, URI service, boolean token) throws IOException {
         path = directory.resolve("headgate.yaml");
-        written = TEMPLATE.formatted(token ? "admin-token: ${HEADGATE_TOKEN}\n" : "", service, DemoStory.WORKERS);
+        written = """
+                # The demo's gateway reloads this file whenever you save it.
+                %spools:
+                  shop:
+                    servers: [%s]
+                    limit:
+                      policy: none
+                      # The policies are none, gradient, semaphore and bulkhead.
+                      # The last two need a number, such as the service's count of workers:
+                      # max-concurrent: %d
+                """.formatted(token ? "admin-token: ${HEADGATE_TOKEN}\n" : "", service, DemoStory.WORKERS);
         Files.writeString(path, written);
     }
 

@@ -83,17 +83,17 @@ public final class Main {
 
     private static int failed(Exception failure, CommandLine command, ParseResult parsed) throws Exception {
         PrintWriter err = command.getErr();
-        switch (failure) {
+        return switch (failure) {
             case ConfigException bad -> {
                 bad.errors().forEach(error -> err.println(Logs.printable(error)));
-                return ExitCode.USAGE;
+                yield ExitCode.USAGE;
             }
             case IOException _ -> {
                 err.println("headgate: " + Logs.printable(String.valueOf(failure.getMessage())));
-                return ExitCode.SOFTWARE;
+                yield ExitCode.SOFTWARE;
             }
             default -> throw failure;
-        }
+        };
     }
 
     /** The version in the jar's manifest. */

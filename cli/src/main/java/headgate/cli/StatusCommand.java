@@ -31,10 +31,12 @@ final class StatusCommand implements Callable<Integer> {
     private CommandSpec spec;
 
     @Override
+    @SuppressWarnings("SystemConsoleNull") // JDK 25 returns null again where there is no terminal.
     public Integer call() throws IOException, ConfigException, InterruptedException {
         AdminClient client = admin.client();
         PrintWriter out = spec.commandLine().getOut();
-        boolean redraw = watch && System.console() instanceof Console console && console.isTerminal();
+        Console console = System.console();
+        boolean redraw = watch && console != null && console.isTerminal();
         List<String> lines = StatusText.of(client.address(), client.status());
         while (true) {
             out.print(redraw ? HOME_AND_CLEAR : "");

@@ -27,18 +27,6 @@ final class TrainingRun {
     private static final int REQUESTS_EACH = 150;
     private static final byte[] SMALL = new byte[1024];
     private static final byte[] LARGE = new byte[200_000];
-    private static final String FILE = """
-            listen: 0
-            admin: 0
-            pools:
-              app:
-                servers: [%1$s]
-                limit: {policy: gradient, min-concurrent: 8, queue: {timeout: 10s}}
-            routes:
-              - {path: /large, limit: {policy: semaphore, max-concurrent: 1, queue: {timeout: 10s}}}
-              - {path: /upload, limit: {policy: bulkhead, max-concurrent: 64}}
-              - {path: /, methods: [GET]}
-            """;
 
     private TrainingRun() {}
 
@@ -61,7 +49,18 @@ final class TrainingRun {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         HttpServer service = HttpServer.create(Addresses.socket("0"), 0, "/", TrainingRun::answer);
         service.start();
-        Files.writeString(file, FILE.formatted(Addresses.print(service.getAddress())));
+        Files.writeString(file, """
+                listen: 0
+                admin: 0
+                pools:
+                  app:
+                    servers: [%s]
+                    limit: {policy: gradient, min-concurrent: 8, queue: {timeout: 10s}}
+                routes:
+                  - {path: /large, limit: {policy: semaphore, max-concurrent: 1, queue: {timeout: 10s}}}
+                  - {path: /upload, limit: {policy: bulkhead, max-concurrent: 64}}
+                  - {path: /, methods: [GET]}
+                """.formatted(Addresses.print(service.getAddress())));
         Main.commandLine().execute("check", file.toString(), "--print");
         RunCommand run = Main.commandLine()
                 .parseArgs("run", file.toString(), "--engine", engine)

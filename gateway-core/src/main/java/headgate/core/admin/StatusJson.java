@@ -90,7 +90,8 @@ final class StatusJson {
         json.writeObjectPropertyStart(route.name())
                 .writeStringProperty("pool", route.pool())
                 .writeStringProperty("priority", word(route.priority()));
-        if (route.limit() instanceof LimiterStatus limit) {
+        LimiterStatus limit = route.limit();
+        if (limit != null) {
             limit(limit);
         } else {
             json.writeNullProperty("limit");
@@ -107,7 +108,8 @@ final class StatusJson {
                 .writeNumberProperty("refused", limit.refused())
                 .writeNumberProperty("would_refuse", limit.wouldRefuse())
                 .writeBooleanProperty("at_ceiling", limit.atCeiling());
-        if (limit.gradient() instanceof GradientStatus gradient) {
+        GradientStatus gradient = limit.gradient();
+        if (gradient != null) {
             json.writeObjectPropertyStart("gradient")
                     .writeStringProperty("phase", gradient.phase())
                     .writeStringProperty("reason", gradient.reason());
@@ -115,7 +117,8 @@ final class StatusJson {
             decimal("latency_ms", knownMillis(gradient.latencyNanos()));
             json.writeEndObject();
         }
-        if (limit.fleet() instanceof FleetStatus fleet) {
+        FleetStatus fleet = limit.fleet();
+        if (fleet != null) {
             json.writeObjectPropertyStart("fleet")
                     .writeBooleanProperty("connected", fleet.connected())
                     .writeNumberProperty("limit", fleet.fleetLimit())

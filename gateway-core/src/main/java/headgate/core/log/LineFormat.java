@@ -31,15 +31,16 @@ final class LineFormat extends Formatter {
     }
 
     static boolean isOurs(LogRecord event) {
-        return event.getLoggerName() instanceof String logger && logger.startsWith("headgate");
+        String logger = event.getLoggerName();
+        return logger != null && logger.startsWith("headgate");
     }
 
     private static void describe(Throwable thrown, StringBuilder text) {
         Throwable deepest = thrown;
         text.append(": ").append(thrown);
-        for (int i = 0; i < MAX_CAUSES && deepest.getCause() instanceof Throwable cause; i++) {
-            text.append("; caused by ").append(cause);
-            deepest = cause;
+        for (int i = 0; i < MAX_CAUSES && deepest.getCause() != null; i++) {
+            deepest = deepest.getCause();
+            text.append("; caused by ").append(deepest);
         }
         StackTraceElement[] frames = deepest.getStackTrace();
         for (int i = 0; i < Math.min(frames.length, MAX_FRAMES); i++) {

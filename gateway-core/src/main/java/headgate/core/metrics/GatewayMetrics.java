@@ -22,7 +22,8 @@ final class GatewayMetrics {
         metrics.gateway(status, droppedLines);
         status.pools().forEach(metrics::pool);
         for (GatewayStatus.Route route : status.routes()) {
-            if (route.limit() instanceof LimiterStatus limit) {
+            LimiterStatus limit = route.limit();
+            if (limit != null) {
                 metrics.limiter(Tags.of("pool", route.pool(), "route", route.name()), limit);
             }
         }
@@ -72,11 +73,13 @@ final class GatewayMetrics {
         out.counter("limit_would_refuse", "Requests that found the limit full in observe mode.", tags, (double)
                 limit.wouldRefuse());
         out.flag("limit_at_ceiling", "1 while a gradient refuses at max-concurrent.", tags, limit.atCeiling());
-        if (limit.gradient() instanceof GradientStatus gradient) {
+        GradientStatus gradient = limit.gradient();
+        if (gradient != null) {
             out.gauge("gradient_baseline_seconds", "Latency with no overload.", tags, gradient.baselineNanos() / 1e9);
             out.gauge("gradient_latency_seconds", "Latency now.", tags, gradient.latencyNanos() / 1e9);
         }
-        if (limit.fleet() instanceof FleetStatus fleet) {
+        FleetStatus fleet = limit.fleet();
+        if (fleet != null) {
             out.flag("fleet_store_up", "0 while the gateway runs on fallback-concurrent.", tags, fleet.connected());
             out.gauge("fleet_limit", "The whole fleet's limit.", tags, fleet.fleetLimit());
             out.gauge("fleet_leased", "Permits that this gateway has on lease.", tags, fleet.leased());

@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.util.Map;
+import java.util.Objects;
 
 /** The JVM's and the process's metrics. */
 final class ProcessMetrics {
@@ -71,7 +72,9 @@ final class ProcessMetrics {
         Map<String, MemoryUsage> after = last == null ? Map.of() : last.getMemoryUsageAfterGc();
         long live = ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP)
-                .mapToLong(pool -> after.get(pool.getName()) instanceof MemoryUsage usage ? usage.getUsed() : 0)
+                .map(pool -> after.get(pool.getName()))
+                .filter(Objects::nonNull)
+                .mapToLong(MemoryUsage::getUsed)
                 .sum();
         out.gauge("jvm_heap_after_collection_bytes", "Heap in use after the last collection.", NONE, (double) live);
     }

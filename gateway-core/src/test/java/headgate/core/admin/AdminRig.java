@@ -55,7 +55,8 @@ final class AdminRig implements AutoCloseable {
     }
 
     Socket connect() throws IOException {
-        Socket socket = new Socket("127.0.0.1", running.adminAddress().getPort());
+        Socket socket = new Socket(
+                running.adminAddress().getAddress(), running.adminAddress().getPort());
         socket.setSoTimeout(60_000);
         return socket;
     }

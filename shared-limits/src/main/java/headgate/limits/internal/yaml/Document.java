@@ -42,7 +42,7 @@ public final class Document {
         return new Document(tree, new Findings(), environment);
     }
 
-    /** @param source what messages call the text */
+    /** Parses {@code text}, which messages call {@code source}. */
     public static Document parse(String source, String text, Map<String, String> environment) throws YamlException {
         if (text.length() > MAX_BYTES) {
             throw new YamlException(new Place(source, 1, 1), TOO_LARGE);

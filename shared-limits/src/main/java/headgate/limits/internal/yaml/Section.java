@@ -60,7 +60,7 @@ public final class Section {
         return value;
     }
 
-    /** @param example a value to show where the key is missing */
+    /** Reads a key that must be set. Where it is missing, the message shows {@code example} as its value. */
     public <T> @Nullable T required(String key, Form<T> form, String example) {
         require(key, "'" + key + "' is missing; add it, as in " + key + ": " + example);
         return optional(key, form);
