@@ -22,6 +22,7 @@ abstract class Caller implements AutoCloseable {
 
     private final Supplier<Wire> connector;
     private Wire wire;
+    private long lastBegan;
 
     private Caller(Supplier<Wire> connector) {
         this.connector = connector;
@@ -31,6 +32,16 @@ abstract class Caller implements AutoCloseable {
 
     /** Gives the response, or nothing where the plan is to leave before it. */
     abstract Optional<Message> play(Plan plan);
+
+    /**
+     * Starts a request, and gives the time since which a timeout could spoil it. One that runs out just as the last
+     * response is written ends the connection, and so meets the next request.
+     */
+    final long begin() {
+        long before = lastBegan;
+        lastBegan = System.nanoTime();
+        return isConnected() ? before : lastBegan;
+    }
 
     final boolean isConnected() {
         return wire != null;

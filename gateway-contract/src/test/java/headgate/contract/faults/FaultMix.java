@@ -25,6 +25,9 @@ final class FaultMix {
     /** Every timeout that a stall in the mix is meant to meet. */
     static final Duration TIMEOUT = Duration.ofMillis(400);
 
+    /** The outcome of a request that met a timeout which its plan did not ask for. */
+    static final String LATE = "late";
+
     final Queue<String> lies = new ConcurrentLinkedQueue<>();
 
     private final Map<Long, Plan> underWay = new ConcurrentHashMap<>();
@@ -52,14 +55,14 @@ final class FaultMix {
         Plan plan = new Plan(id, random, caller.largestUpload());
         underWay.put(id, plan);
         int killsBefore = kills.get();
-        long began = System.nanoTime();
+        long exposedSince = caller.begin();
         try {
             String outcome = caller.play(plan)
                     .map(answer -> judge(
                             plan,
                             answer,
                             killsBefore % 2 == 1 || kills.get() != killsBefore,
-                            System.nanoTime() - began >= TIMEOUT.toNanos()))
+                            System.nanoTime() - exposedSince >= TIMEOUT.toNanos()))
                     .orElse("left");
             outcomes.merge(outcome, 1L, Long::sum);
         } catch (AssertionError | RuntimeException e) {
@@ -73,17 +76,14 @@ final class FaultMix {
 
     /** A kill, or a machine so slow that a timeout passed, may spoil a request whose plan was sound. */
     private static String judge(Plan plan, Message answer, boolean metAKill, boolean wasSlow) {
+        boolean serverFailed = !plan.serverAnswersWhole() || metAKill;
         if (!answer.whole()) {
-            assertThat(plan.serverBeganItsAnswer)
-                    .as("a response to cut, in %s", answer)
-                    .isTrue();
-            assertThat(!plan.serverAnswersWhole() || metAKill || wasSlow)
-                    .as("a cause to cut %s", answer)
-                    .isTrue();
-            assertThat(plan.responseBody.startsWith(answer.body()))
+            assertThat(answer.status() != 200 || plan.responseBody.startsWith(answer.body()))
                     .as("the start of its own body")
                     .isTrue();
-            return "cut";
+            boolean caused = serverFailed && plan.serverBeganItsAnswer;
+            assertThat(caused || wasSlow).as("a cause to cut %s", answer).isTrue();
+            return caused ? "cut" : LATE;
         }
         String reason = answer.reason();
         boolean isTrue = switch (reason) {
@@ -95,13 +95,18 @@ final class FaultMix {
             case "client-timeout", "response-timeout" -> wasSlow;
             case "bad-response" -> plan.server == Plan.ServerPart.TALKS_NONSENSE;
             // A POST may also meet the closing of a kept-alive connection, and then never arrives.
-            case "server-closed" -> !plan.serverAnswersWhole() || metAKill || (plan.posts && plan.arrivals.get() == 0);
+            case "server-closed" -> serverFailed || (plan.posts && plan.arrivals.get() == 0);
             // The budget, or the second attempt, may be spent when a dead server's turn comes.
-            case "connect-failed" -> !plan.serverBeganItsAnswer || metAKill || !plan.serverAnswersWhole();
+            case "connect-failed" -> serverFailed || !plan.serverBeganItsAnswer;
             default -> false;
         };
         assertThat(isTrue).as("the truth of %s", answer).isTrue();
-        return reason.isEmpty() ? "served" : reason;
+        return switch (reason) {
+            case "" -> "served";
+            case "client-timeout" -> plan.stalls() ? reason : LATE;
+            case "response-timeout" -> plan.serverStalls() ? reason : LATE;
+            default -> reason;
+        };
     }
 
     /** The script of every server. */

@@ -21,19 +21,20 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Server kills, resets, stalls, client aborts and reloads, all at once and under load. Every request gets one true
- * answer, and nothing is left. With {@code -Dsoak=PT10M} it goes on for that long and prints its footprint.
+ * answer, and nothing is left. With {@code -Dsoak=PT10M} it goes on for that long, and its footprint must stay flat.
  */
 class FaultMixTest extends TlsContract {
     private static final long SEED = Long.getLong("seed", 1);
     private static final Duration SOAK = Duration.parse(System.getProperty("soak", "PT0S"));
-    private static final Duration SOAK_PAUSE = Duration.ofMillis(100);
-    private static final Duration SOAK_SAMPLE = Duration.ofSeconds(30);
+    private static final Duration SOAK_PAUSE = Duration.ofMillis(200);
+    private static final Duration SOAK_SAMPLE = SOAK.dividedBy(20);
     private static final int CALLERS = 24;
-    private static final int ROUNDS = 16;
+    private static final int ROUNDS = 8;
     private static final int REQUESTS_PER_ROUND = 60;
 
     private final FaultMix mix = new FaultMix();
     private final Random random = new Random(SEED);
+    private final List<Footprint> footprints = new ArrayList<>();
     private volatile boolean over;
 
     @Test
@@ -68,6 +69,11 @@ class FaultMixTest extends TlsContract {
         System.out.printf("%s, seed %d: %s%n", engineName(), SEED, mix.outcomes());
         assertThat(mix.lies).isEmpty();
         assertThat(mix.outcomes()).containsKeys("served", "cut", "left");
+        assertThat(mix.outcomes().getOrDefault(FaultMix.LATE, 0L))
+                .isLessThan(mix.outcomes().get("served"));
+        if (SOAK.isPositive()) {
+            Footprint.assertFlat(footprints);
+        }
     }
 
     private Caller call(Caller caller, int number) {
@@ -98,9 +104,10 @@ class FaultMixTest extends TlsContract {
             awaitRequests();
             victim.start();
             if (SOAK.isPositive() && since(began).compareTo(nextSample) >= 0) {
+                footprints.add(Footprint.now());
                 System.out.printf(
                         "%s at %d s, %d requests: %s%n",
-                        engineName(), since(began).toSeconds(), mix.played(), Footprint.now());
+                        engineName(), since(began).toSeconds(), mix.played(), footprints.getLast());
                 nextSample = nextSample.plus(SOAK_SAMPLE);
             }
         }

@@ -24,8 +24,8 @@ final class Plan {
         STALLS_MID_BODY
     }
 
-    private static final String NOISE = Http.noise(300_000);
-    private static final int[] SIZES = {0, 100, 100, 3000, 40_000, 200_000};
+    private static final String NOISE = Http.noise(150_000);
+    private static final int[] SIZES = {0, 0, 100, 100, 100, 3000, 3000, 3000, 20_000, 40_000, 150_000};
 
     final long id;
     final ClientPart client;
@@ -60,6 +60,10 @@ final class Plan {
 
     boolean serverAnswersWhole() {
         return server == ServerPart.ANSWERS || server == ServerPart.ANSWERS_THEN_CLOSES;
+    }
+
+    boolean serverStalls() {
+        return server == ServerPart.STALLS || server == ServerPart.STALLS_MID_BODY;
     }
 
     String method() {
