@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A place in a limiter's queue, which ends in a {@link Permit} or a {@link Refusal}.
  *
  * <p>A thread that may block calls {@link #await}. An event loop calls {@link #onDecision}, and sets a timer for
- * {@link #nanosLeft} that calls {@link #expire}. Whoever loses interest calls {@link #cancel}.
+ * {@link #nanosLeft}; when that fires it asks again, and at 0 calls {@link #expire}. Whoever loses interest calls
+ * {@link #cancel}.
  */
 public final class Ticket implements Admission {
     private static final System.Logger LOG = System.getLogger(Ticket.class.getName());
@@ -48,8 +49,10 @@ public final class Ticket implements Admission {
         try {
             while ((decided = decision) == null) {
                 long left = nanosLeft();
-                if (left == 0 || (!announced.await(left, TimeUnit.NANOSECONDS) && nanosLeft() == 0)) {
+                if (left == 0) {
                     expire();
+                } else {
+                    var _ = announced.await(left, TimeUnit.NANOSECONDS);
                 }
             }
         } catch (InterruptedException e) {
@@ -84,7 +87,7 @@ public final class Ticket implements Admission {
         return decision;
     }
 
-    /** How much longer the ticket may wait; 0 once it is due or decided. Overload can shorten it. */
+    /** How long to sleep before asking again, at most until the ticket is due; 0 once it is due or decided. */
     public long nanosLeft() {
         return queue.nanosLeft(this);
     }

@@ -102,8 +102,15 @@ final class WaitQueue {
         decided.forEach(Ticket::announce);
     }
 
-    synchronized long nanosLeft(Ticket ticket) {
-        return ticket.decision() == null ? Math.max(0, nanosLeft(ticket, gate.now())) : 0;
+    /** The limiter has no thread, so where time alone can raise the limit, the waiters' own timers look for room. */
+    long nanosLeft(Ticket ticket) {
+        long retry = gate.rules().policy().retryNanos();
+        if (retry != Long.MAX_VALUE) {
+            drain(null);
+        }
+        synchronized (this) {
+            return ticket.decision() == null ? Math.clamp(nanosLeft(ticket, gate.now()), 0, retry) : 0;
+        }
     }
 
     void expire(Ticket ticket) {

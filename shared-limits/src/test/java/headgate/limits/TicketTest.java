@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -43,6 +45,21 @@ class TicketTest {
         assertThat(callbacks).hasValue(1);
         ticket.onDecision(callbacks::incrementAndGet);
         assertThat(callbacks).hasValue(2);
+    }
+
+    @Test
+    void aFreshGradientAdmitsABurstOfSlowCallsThoughNothingElseHappens() {
+        Limiter fresh = Limiter.builder(LimitSpec.builder(Policy.GRADIENT).build())
+                .clock(now::get)
+                .build();
+        List<Admission> burst = Stream.generate(fresh::acquire).limit(100).toList();
+        Ticket last = (Ticket) burst.getLast();
+
+        for (long left = last.nanosLeft(); left > 0; left = last.nanosLeft()) {
+            now.addAndGet(left);
+        }
+
+        assertThat(fresh.status().inFlight()).isEqualTo(100);
     }
 
     @Test

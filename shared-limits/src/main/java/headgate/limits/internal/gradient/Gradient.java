@@ -208,6 +208,7 @@ final class Gradient {
 
     GradientStatus status() {
         long latency = latest == null ? 0 : Math.round(latest.latency().typical());
-        return new Status(phase.name(), reason.text, Math.round(baseline.latency().typical()), latency);
+        return new Status(
+                phase.name(), reason.text, Math.round(baseline.latency().typical()), latency);
     }
 }

@@ -77,6 +77,7 @@ public final class GradientPolicy implements LimitPolicy {
         }
     }
 
+    @Override
     public long retryNanos() {
         return makesRoom ? Start.DOUBLING_NANOS : Long.MAX_VALUE;
     }

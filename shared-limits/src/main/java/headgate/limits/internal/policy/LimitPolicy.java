@@ -42,6 +42,11 @@ public interface LimitPolicy {
         return false;
     }
 
+    /** How soon a waiter should try again, since time alone may let {@link #makeRoom} raise the limit. */
+    default long retryNanos() {
+        return Long.MAX_VALUE;
+    }
+
     /** A call was refused, or in observe mode would have been. */
     default void onShed(Refusal refusal) {}
 
