@@ -9,17 +9,16 @@ import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 
 /** What this JVM holds after a collection, the test's own clients and servers included. */
 record Footprint(long heapKib, long directKib, long nettyDirectKib, long openFiles) {
+    /** The serial collector leaves some dead objects in place, in all but every fourth full collection. */
+    private static final int COLLECTIONS = 4;
+
     static Footprint now() {
-        System.gc();
         return new Footprint(
-                ManagementFactory.getMemoryPoolMXBeans().stream()
-                                .filter(pool -> pool.getCollectionUsage() != null)
-                                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-                                .sum()
-                        / 1024,
+                LongStream.generate(Footprint::heapAfterCollection).limit(COLLECTIONS).min().orElseThrow() / 1024,
                 ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                                 .filter(pool -> pool.getName().equals("direct"))
                                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
@@ -31,6 +30,14 @@ record Footprint(long heapKib, long directKib, long nettyDirectKib, long openFil
                         / 1024,
                 ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
                         .getOpenFileDescriptorCount());
+    }
+
+    private static long heapAfterCollection() {
+        System.gc();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getCollectionUsage() != null)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 
     static void assertFlat(List<Footprint> samples) {
