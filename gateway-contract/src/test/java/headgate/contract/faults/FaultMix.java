@@ -26,7 +26,7 @@ final class FaultMix {
     static final Duration TIMEOUT = Duration.ofMillis(400);
 
     /** The outcome of a request that met a timeout which its plan did not ask for. */
-    static final String LATE = "late";
+    private static final String LATE = "late";
 
     final Queue<String> lies = new ConcurrentLinkedQueue<>();
 
