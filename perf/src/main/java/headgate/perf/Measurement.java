@@ -96,10 +96,14 @@ final class Measurement {
                 .findFirst();
     }
 
+    /** As planned for two idle cores. */
+    Duration length() {
+        return stages.stream().map(Stage::length).reduce(Duration.ZERO, Duration::plus);
+    }
+
     /** Returns the exit status. */
     int run(Path folder, PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
-        Duration planned = stages.stream().map(Stage::length).reduce(Duration.ZERO, Duration::plus);
-        Progress progress = new Progress(err, planned, System::nanoTime);
+        Progress progress = new Progress(err, length(), System::nanoTime);
         try (Lab lab = new Lab()) {
             Bench bench = new Bench(lab, progress, includes);
             boolean prepared = false;

@@ -37,7 +37,9 @@ final class ReportCommand implements Callable<Integer> {
         try {
             report = new Report(ResultsFile.read(file));
         } catch (IOException e) {
-            command.getErr().println("headgate: " + file + ": " + e.getMessage().replaceAll("\\p{Cc}", "?"));
+            command.getErr()
+                    .println("headgate: " + file + ": "
+                            + String.valueOf(e.getMessage()).replaceAll("\\p{Cc}", "?"));
             return CommandLine.ExitCode.USAGE;
         }
         Path target = Objects.requireNonNullElse(folder, file.resolveSibling(""));

@@ -51,7 +51,7 @@ public class CallBenchmark {
             pools:
               shop:
                 servers: [http://127.0.0.1:9001, http://127.0.0.1:9002]
-                limit: {policy: %s, max-concurrent: 1000, min-concurrent: 64}
+                limit: {policy: POLICY, max-concurrent: 1000, min-concurrent: 64}
             routes:
               - {path: /checkout, pool: shop, priority: critical}
               - {path: /, pool: shop}
@@ -73,7 +73,7 @@ public class CallBenchmark {
 
     @Setup
     public void open(Blackhole blackhole) throws ConfigException {
-        Config config = ConfigFile.parse(YAML.formatted(policy));
+        Config config = ConfigFile.parse(YAML.replace("POLICY", policy));
         telemetry = new Telemetry();
         gateway = new Gateway(
                 new Unchanging(config), config, new Surroundings(telemetry, System::nanoTime, NameLookup.SYSTEM, null));

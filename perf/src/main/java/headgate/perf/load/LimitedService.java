@@ -36,15 +36,16 @@ public final class LimitedService implements AutoCloseable {
     private static final Answer LARGE = new Answer("200 OK", 1024 * 1024);
     private static final Answer FULL = new Answer("503 Service Unavailable", 0);
 
-    private final EventLoop loop = Transport.newLoop("service");
     private final Queue<Job> backlog = new ArrayDeque<>();
     private final SplittableRandom random = new SplittableRandom(1);
+    private final EventLoop loop;
     private final URI uri;
     private Capacity capacity;
     private int working;
     private volatile int inFlight;
 
-    private LimitedService(Capacity capacity) {
+    private LimitedService(EventLoop loop, Capacity capacity) {
+        this.loop = loop;
         this.capacity = capacity;
         Channel listener = new ServerBootstrap()
                 .group(loop)
@@ -63,7 +64,11 @@ public final class LimitedService implements AutoCloseable {
 
     /** Starts it on a free port, on a thread of its own. */
     public static LimitedService start(Capacity capacity) {
-        return new LimitedService(capacity);
+        return start(new LoadThread("service"), capacity);
+    }
+
+    public static LimitedService start(LoadThread thread, Capacity capacity) {
+        return new LimitedService(thread.loop, capacity);
     }
 
     /** Its address, with no path. */

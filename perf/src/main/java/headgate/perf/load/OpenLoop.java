@@ -19,10 +19,10 @@ public final class OpenLoop implements AutoCloseable {
     /** A request beyond this many in flight fails without being sent. */
     private static final int MAX_IN_FLIGHT = 16_384;
 
-    private final EventLoop loop = Transport.newLoop("load");
     private final SequencedSet<Connection> idle = new LinkedHashSet<>();
     private final Histogram lagMicros = new Histogram(2);
     private final CountDownLatch finished = new CountDownLatch(1);
+    private final EventLoop loop;
     private final Target target;
     private final Arrivals arrivals;
     private final long deadlineNanos;
@@ -32,7 +32,8 @@ public final class OpenLoop implements AutoCloseable {
     private int inFlight;
     private volatile boolean closed;
 
-    private OpenLoop(Target target, Arrivals arrivals, Duration deadline, Recorder recorder) {
+    private OpenLoop(EventLoop loop, Target target, Arrivals arrivals, Duration deadline, Recorder recorder) {
+        this.loop = loop;
         this.target = target;
         this.arrivals = arrivals;
         this.deadlineNanos = deadline.toNanos();
@@ -41,9 +42,14 @@ public final class OpenLoop implements AutoCloseable {
 
     /** Starts the load on a thread of its own. */
     public static OpenLoop start(URI uri, Arrivals arrivals, Duration deadline, Recorder recorder) {
-        OpenLoop load = new OpenLoop(new Target(uri), arrivals, deadline, recorder);
+        return start(new LoadThread("load"), uri, arrivals, deadline, recorder);
+    }
+
+    /** The loads of one thread count their time from the start of the first. */
+    public static OpenLoop start(LoadThread thread, URI uri, Arrivals arrivals, Duration deadline, Recorder recorder) {
+        OpenLoop load = new OpenLoop(thread.loop, new Target(uri), arrivals, deadline, recorder);
         load.loop.execute(() -> {
-            load.startNanos = System.nanoTime();
+            load.startNanos = thread.startNanos();
             load.sendWhatIsDue();
         });
         return load;

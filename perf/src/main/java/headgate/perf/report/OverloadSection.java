@@ -25,7 +25,7 @@ final class OverloadSection {
     static Section of(Overload overload) {
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Paragraph(("A healthy service changes at the upright line. Clients give up after %d ms, and the"
-                        + " service still does their work. bulkhead and semaphore are set to %d.")
+                        + " service still does their work. bulkhead and semaphore are set to %d. A request counts at the time when it was sent.")
                 .formatted(overload.deadlineMillis(), overload.fixedLimit())));
         for (Scenario scenario : overload.scenarios()) {
             blocks.add(new Heading(scenario.name()));

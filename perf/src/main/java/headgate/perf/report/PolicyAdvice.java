@@ -66,10 +66,9 @@ final class PolicyAdvice {
                         pooled(service, policy, Service.Trial::p50Millis)))
                 .toList();
         if (service.saturation().isEmpty()) {
-            String reason = "The service kept up with the cap of %s requests a second, so there is no number for a"
-                    + " fixed limit. Raise --max-rate to find one.";
-            return Optional.of(
-                    new Advice("policy", GRADIENT, reason.formatted(Figures.number(service.maxRate())), List.of()));
+            String reason = "The service kept up with the cap of " + Figures.number(service.maxRate())
+                    + " requests a second, so there is no number for a fixed limit. Raise --max-rate to find one.";
+            return Optional.of(new Advice("policy", GRADIENT, reason, List.of()));
         }
         return choose(candidates, "", "a second", List.of())
                 .map(advice -> advice.doubtedIf(!service.flags().isEmpty()));

@@ -2,6 +2,7 @@ package headgate.perf.suite;
 
 import headgate.perf.load.Arrivals;
 import headgate.perf.load.LimitedService;
+import headgate.perf.load.LoadThread;
 import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Tally;
@@ -37,7 +38,7 @@ final class OverloadLane implements AutoCloseable {
     }
 
     /** Starts the load. */
-    OverloadLane(Key key, OverloadSuite suite, LimitedService service, URI gateway) {
+    OverloadLane(Key key, OverloadSuite suite, LimitedService service, URI gateway, LoadThread thread) {
         this.key = key;
         this.suite = suite;
         this.service = service;
@@ -49,7 +50,7 @@ final class OverloadLane implements AutoCloseable {
                         ? key.upset().rateBefore()
                         : key.upset().rateAfter(),
                 TICK.multipliedBy(suite.ticks()));
-        load = OpenLoop.start(gateway.resolve("/" + key.pool()), arrivals, DEADLINE, spans);
+        load = OpenLoop.start(thread, gateway.resolve("/" + key.pool()), arrivals, DEADLINE, spans);
     }
 
     Key key() {
@@ -103,7 +104,8 @@ final class OverloadLane implements AutoCloseable {
 
     private double goodputPercent() {
         Tally tally = afterChange();
-        double possible = Math.min(tally.total(), key.upset().after().perSecond() * suite.ticksAfter() * TICK_SECONDS);
+        double possible =
+                Math.min((double) tally.total(), key.upset().after().perSecond() * suite.ticksAfter() * TICK_SECONDS);
         return Math.min(100, 100 * tally.count(Outcome.OK) / possible);
     }
 

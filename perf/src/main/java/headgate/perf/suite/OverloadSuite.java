@@ -2,10 +2,10 @@ package headgate.perf.suite;
 
 import headgate.perf.load.Capacity;
 import headgate.perf.load.LimitedService;
+import headgate.perf.load.LoadThread;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Rounds;
 import headgate.perf.rig.Headgate;
-import headgate.perf.suite.OverloadLane.Key;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,13 +29,16 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
     /** Half the time that a healthy request takes. */
     private static final double TOLERABLE_LAG_MILLIS = 50;
 
+    /** The optimising compiler would take a core for the whole suite, and starve the load on a small machine. */
+    private static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
+
     /** Not scored. It warms up refusing, queueing, connecting and hanging up, which a closed loop never does. */
     private static final OverloadSuite REHEARSAL = new OverloadSuite(1, Duration.ZERO, 1, 3);
 
     public static OverloadSuite of(boolean quick) {
         return quick
-                ? new OverloadSuite(1, Duration.ofSeconds(2), 4, 12)
-                : new OverloadSuite(2, Duration.ofSeconds(5), 8, 24);
+                ? new OverloadSuite(1, Duration.ofSeconds(1), 4, 20)
+                : new OverloadSuite(2, Duration.ofSeconds(2), 8, 40);
     }
 
     public Duration length(int engines) {
@@ -56,7 +59,8 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
     }
 
     public Overload run(Bench bench) throws IOException, InterruptedException {
-        List<LimitedService> services = Stream.generate(() -> LimitedService.start(Capacity.UNLIMITED))
+        LoadThread serving = new LoadThread("service");
+        List<LimitedService> services = Stream.generate(() -> LimitedService.start(serving, Capacity.UNLIMITED))
                 .limit(keys(0).size())
                 .toList();
         Map<String, Headgate> gateways = new LinkedHashMap<>();
@@ -64,7 +68,7 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
         try {
             for (String engine : bench.engines()) {
                 bench.progress().step("starting and warming up " + engine);
-                Headgate gateway = Headgate.start(bench.lab(), engine, yaml(services), "");
+                Headgate gateway = Headgate.start(bench.lab(), engine, yaml(services), QUICK_COMPILER);
                 gateways.put(engine, gateway);
                 gateway.status();
                 FullLoad.run(gateway.proxy().uri(), warmUp);
@@ -109,10 +113,11 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
 
     private List<OverloadLane> play(Headgate gateway, List<LimitedService> services, int round)
             throws IOException, InterruptedException {
-        List<Key> keys = keys(round);
+        List<OverloadLane.Key> keys = keys(round);
+        LoadThread sending = new LoadThread("load");
         List<OverloadLane> lanes = IntStream.range(0, keys.size())
                 .mapToObj(i -> new OverloadLane(
-                        keys.get(i), this, services.get(i), gateway.proxy().uri()))
+                        keys.get(i), this, services.get(i), gateway.proxy().uri(), sending))
                 .toList();
         try {
             long start = System.nanoTime();
@@ -140,9 +145,9 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
         StringBuilder routes = new StringBuilder("routes:\n");
         // One set of pools more than there are rounds, for the rehearsal.
         for (int round = 0; round <= rounds; round++) {
-            List<Key> keys = keys(round);
+            List<OverloadLane.Key> keys = keys(round);
             for (int i = 0; i < keys.size(); i++) {
-                Key key = keys.get(i);
+                OverloadLane.Key key = keys.get(i);
                 String limit = key.policy().equals("gradient") ? "" : ", max-concurrent: " + Upset.FIXED_LIMIT;
                 pools.append("  %s: {servers: ['%s'], limit: {policy: %s%s}}\n"
                         .formatted(key.pool(), services.get(i).uri(), key.policy(), limit));
@@ -154,9 +159,9 @@ public record OverloadSuite(int rounds, Duration warmUp, int ticksBefore, int ti
         return pools + routes.toString() + "  - {path: /, pool: warm-up}\n";
     }
 
-    private static List<Key> keys(int round) {
+    private static List<OverloadLane.Key> keys(int round) {
         return Upset.ALL.stream()
-                .flatMap(upset -> POLICIES.stream().map(policy -> new Key(upset, policy, round)))
+                .flatMap(upset -> POLICIES.stream().map(policy -> new OverloadLane.Key(upset, policy, round)))
                 .toList();
     }
 

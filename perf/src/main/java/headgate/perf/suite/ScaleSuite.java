@@ -30,8 +30,8 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
 
     public static ScaleSuite of(boolean quick) {
         return quick
-                ? new ScaleSuite(List.of(100, 2000, 8000), Duration.ofSeconds(2), Duration.ofSeconds(2))
-                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(5));
+                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(2))
+                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(4), Duration.ofSeconds(5));
     }
 
     public Duration length(int engines) {

@@ -51,7 +51,7 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
                                 .flatMap(trial -> trial.rounds().stream())
                                 .toList(),
                         SteadyLoad::lagMillis)
-                .median();
+                .high();
         return new Service(
                 origin(),
                 maxRate,
@@ -98,8 +98,10 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
                     trials.add(new Trial(engine, policy, uri, new ArrayList<>()));
                 }
             }
+            int loadsLeft = ROUNDS * trials.size();
             for (int round = 0; round < ROUNDS; round++) {
                 for (Trial trial : Bench.inTurn(trials, round)) {
+                    bench.progress().expect(span.multipliedBy(loadsLeft--));
                     bench.progress()
                             .step("%s with %s, round %d of %d"
                                     .formatted(trial.engine(), trial.policy(), round + 1, ROUNDS));
