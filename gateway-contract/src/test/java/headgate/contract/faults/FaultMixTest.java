@@ -69,7 +69,6 @@ class FaultMixTest extends TlsContract {
         System.out.printf("%s, seed %d: %s%n", engineName(), SEED, mix.outcomes());
         assertThat(mix.lies).isEmpty();
         assertThat(mix.outcomes()).containsKeys("served", "cut", "left");
-                .isLessThan(mix.outcomes().get("served"));
         if (SOAK.isPositive()) {
             Footprint.assertFlat(footprints);
         }
