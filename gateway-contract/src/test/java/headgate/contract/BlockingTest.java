@@ -39,7 +39,8 @@ class BlockingTest extends Contract {
         assertThat(blocks).as("the sleep that shows the recording works").anyMatch(BlockingTest::isControl);
         assertThat(Thread.getAllStackTraces().keySet()).anyMatch(thread -> isEventLoop(thread.getName()));
         assertThat(blocks)
-                .filteredOn(block -> block.getThread() != null && isEventLoop(block.getThread().getJavaName()))
+                .filteredOn(block -> block.getThread() != null
+                        && isEventLoop(block.getThread().getJavaName()))
                 .filteredOn(block -> !loadsAClass(block) && !awaitsAShortLock(block))
                 .isEmpty();
     }

@@ -13,7 +13,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import headgate.contract.harness.Contract;
 import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Http;
-import headgate.contract.harness.Message;
 import headgate.contract.harness.Wire;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -39,6 +38,7 @@ class FramingTest extends Contract {
                 "Content-Length:",
                 "Content-Length: 18446744073709551621",
                 "Content-Length: 5\r\ncontent-length: 0",
+                "Content-Length: 5\r\nContent-Length: 5",
                 "Transfer-Encoding: gzip",
                 "Transfer-Encoding: identity",
                 "Transfer-Encoding: xchunked",
@@ -65,6 +65,8 @@ class FramingTest extends Contract {
                 get("/", "X-Return: a\rb"),
                 get("/", "X-é: name"),
                 head("G(T / HTTP/1.1", "Host: a.test"),
+                head("GET / HTTP/0.9", "Host: a.test"),
+                head("GET / HTTP/2.0", "Host: a.test"),
                 head("POST / HTTP/1.0", CHUNKED) + LAST_CHUNK);
     }
 
@@ -141,10 +143,29 @@ class FramingTest extends Contract {
     }
 
     @Test
-    void responseWithBothFramingsIsChunkedOrRefused() {
+    void responseWithBothFramingsIsChunkedAndEndsItsConnection() {
         start();
-        Message seen = relayed(Http.status(200, length(3), CHUNKED) + chunk("all of it") + LAST_CHUNK);
-        assertThat(seen).satisfiesAnyOf(it -> it.assertOk("all of it"), it -> it.assertOwn(502, "bad-response"));
+        Wire client = send(get("/"));
+        Exchange exchange = server.take().send(Http.status(200, length(3), CHUNKED) + chunk("all of it") + LAST_CHUNK);
+        client.response().assertOk("all of it");
+        exchange.wire().assertEnds();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> responseThatRepeatsItsLengthStatesItOnce() {
+        start();
+        return each(
+                fields -> relayed(Http.status(200, fields) + "ab").assertOk("ab"),
+                "Content-Length: 2, 2",
+                "Content-Length: 2\r\nContent-Length: 2");
+    }
+
+    @Test
+    void laterMinorVersionIsReadAsTheOneWeKnow() {
+        start();
+        assertThat(forwarded(head("GET / HTTP/1.2", "Host: a.test")).head().startLine())
+                .isEqualTo("GET / HTTP/1.1");
+        relayed(head("HTTP/1.2 200 OK", length(2)) + "ab").assertOk("ab");
     }
 
     @TestFactory

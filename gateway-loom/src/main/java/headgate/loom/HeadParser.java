@@ -111,7 +111,8 @@ final class HeadParser {
         }
         if (exchange != null) {
             // Undertow shortens a run of blanks within a value, which breaks signatures.
-            return raw.hasRunOfBlanks() ? raw.reread() : headOf(exchange);
+            boolean usual = !raw.hasRunOfBlanks() && (exchange.isHttp11() || exchange.isHttp10());
+            return usual ? headOf(exchange) : raw.reread();
         }
         if (fed.dislikedHost) {
             // The core judges Host. Undertow would refuse one that an absolute target overrides (RFC 9112, 3.2.2).

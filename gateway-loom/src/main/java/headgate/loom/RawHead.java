@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.apache.hc.core5.http.HttpException;
-import org.apache.hc.core5.http.HttpVersion;
+import org.apache.hc.core5.http.ProtocolVersion;
 import org.apache.hc.core5.http.impl.io.SessionInputBufferImpl;
 import org.apache.hc.core5.http.io.SessionInputBuffer;
 import org.apache.hc.core5.http.message.BasicLineParser;
@@ -114,15 +114,13 @@ final class RawHead {
         try {
             lines.readLine(first, head);
             RequestLine line = BasicLineParser.INSTANCE.parseRequestLine(first);
-            if (line.getProtocolVersion().getMajor() > 1) {
+            ProtocolVersion version = line.getProtocolVersion();
+            Protocol protocol = Protocol.ofStartLine(version.getMajor(), version.getMinor());
+            if (protocol == null) {
                 return new HeadParser.Refused(Reason.BAD_REQUEST);
             }
-            boolean old = line.getProtocolVersion().lessEquals(HttpVersion.HTTP_1_0);
             return new HeadParser.Head(
-                    line.getMethod(),
-                    target(line.getMethod()),
-                    old ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1,
-                    ParsedFields.read(lines, head));
+                    line.getMethod(), target(line.getMethod()), protocol, ParsedFields.read(lines, head));
         } catch (IOException | HttpException e) {
             return new HeadParser.Refused(Reason.BAD_REQUEST);
         }

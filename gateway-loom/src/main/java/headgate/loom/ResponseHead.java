@@ -36,13 +36,14 @@ record ResponseHead(int status, String phrase, Protocol protocol, Fields fields)
         }
         StatusLine line = BasicLineParser.INSTANCE.parseStatusLine(text);
         ProtocolVersion version = line.getProtocolVersion();
-        if (version.getMajor() != 1) {
+        Protocol protocol = Protocol.ofStartLine(version.getMajor(), version.getMinor());
+        if (protocol == null) {
             throw new Cut(Failure.BAD_RESPONSE);
         }
         return new ResponseHead(
                 line.getStatusCode(),
                 withoutControls(line.getReasonPhrase()),
-                version.getMinor() == 0 ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1,
+                protocol,
                 ParsedFields.read(in, Incoming.UNUSED));
     }
 

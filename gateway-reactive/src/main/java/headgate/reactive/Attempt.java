@@ -125,7 +125,7 @@ final class Attempt implements Inbox.Source {
             return;
         }
         responded = true;
-        Protocol protocol = response.protocolVersion().minorVersion() == 0 ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1;
+        Protocol protocol = Objects.requireNonNull(NettyFields.protocolOf(response));
         Step step = call.responded(response.status().code(), protocol, new NettyFields(response.headers()));
         if (step instanceof Step.Relay || step instanceof Step.Tunnel) {
             reusable = step instanceof Step.Relay relay && relay.keepsServer();

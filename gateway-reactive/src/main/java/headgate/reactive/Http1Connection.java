@@ -1,6 +1,7 @@
 package headgate.reactive;
 
 import headgate.core.Failure;
+import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
 import io.netty.buffer.ByteBuf;
@@ -12,7 +13,6 @@ import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMessageDecoderResult;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
@@ -70,16 +70,15 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void readHead(HttpRequest head) {
-        HttpVersion version = head.protocolVersion();
+        Protocol protocol = NettyFields.protocolOf(head);
         if (head.decoderResult().cause() instanceof TooLongFrameException || isTooLarge(head)) {
             refuse(Reason.HEAD_TOO_LARGE);
-        } else if (head.decoderResult().isFailure()
-                || !(version.equals(HttpVersion.HTTP_1_1) || version.equals(HttpVersion.HTTP_1_0))) {
+        } else if (head.decoderResult().isFailure() || protocol == null) {
             refuse(Reason.BAD_REQUEST);
         } else {
             phase = Phase.SERVING;
             socket.alarm.clear();
-            exchange = new Http1Exchange(socket, this, head);
+            exchange = new Http1Exchange(socket, this, head, protocol);
         }
     }
 

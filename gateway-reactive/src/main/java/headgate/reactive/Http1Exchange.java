@@ -12,11 +12,11 @@ final class Http1Exchange extends ClientExchange {
     private final Protocol protocol;
     private boolean closes;
 
-    Http1Exchange(ClientSocket socket, Http1Connection connection, HttpRequest head) {
+    Http1Exchange(ClientSocket socket, Http1Connection connection, HttpRequest head, Protocol protocol) {
         super(socket);
         this.connection = connection;
         this.head = head;
-        this.protocol = head.protocolVersion().minorVersion() == 0 ? Protocol.HTTP_1_0 : Protocol.HTTP_1_1;
+        this.protocol = protocol;
     }
 
     @Override

@@ -4,6 +4,7 @@ import headgate.core.http.WireLimits;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
@@ -21,6 +22,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
             .setMaxChunkSize(MAX_PIECE)
             .setValidateHeaders(false) // The core checks every field.
             .setAllowDuplicateContentLengths(true)
+            .setUseRfc9112TransferEncoding(false)
             // RFC 9112 2.2 allows a bare line feed in a head, and the head is written anew.
             .setStrictLineParsing(false);
 
@@ -62,6 +64,14 @@ final class ResponseDecoder extends HttpResponseDecoder {
     @Override
     protected boolean isContentAlwaysEmpty(HttpMessage message) {
         return answersHead || ((HttpResponse) message).status().code() < 200 || super.isContentAlwaysEmpty(message);
+    }
+
+    /** Chunks win. The core must still see both fields, since it does not trust such a connection again. */
+    @Override
+    protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
+        String length = message.headers().get(HttpHeaderNames.CONTENT_LENGTH);
+        super.handleTransferEncodingChunkedWithContentLength(message);
+        message.headers().set(HttpHeaderNames.CONTENT_LENGTH, length);
     }
 
     /** Netty 4.2 ends a response's field name at a blank and drops the rest, so "Content-Length of: 2" would count. */

@@ -13,7 +13,6 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
@@ -174,10 +173,7 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
 
     private static boolean isValid(HttpResponse head) {
         int status = head.status().code();
-        HttpVersion version = head.protocolVersion();
-        return status >= 100
-                && status <= 999
-                && (version.equals(HttpVersion.HTTP_1_1) || version.equals(HttpVersion.HTTP_1_0));
+        return status >= 100 && status <= 999 && NettyFields.protocolOf(head) != null;
     }
 
     private void readContent(Attempt attempt, HttpContent content) {

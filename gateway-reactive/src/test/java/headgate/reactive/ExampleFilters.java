@@ -46,7 +46,8 @@ class ExampleFilters {
             }
             case "/gone" -> Mono.error(new ResponseStatusException(HttpStatus.GONE));
             case "/broken" -> throw new IllegalStateException("a bug in a filter, on purpose");
-            case "/broken-late" -> chain.filter(exchange).then(Mono.error(new ResponseStatusException(HttpStatus.GONE)));
+            case "/broken-late" ->
+                chain.filter(exchange).then(Mono.error(new ResponseStatusException(HttpStatus.GONE)));
             case "/elsewhere" -> Mono.delay(Duration.ofMillis(1)).then(chain.filter(exchange));
             case "/inspected" -> inspect(exchange, chain);
             default -> chain.filter(exchange);

@@ -45,7 +45,8 @@ class GlobalFilterTest {
                   app:
                     servers: [http://127.0.0.1:%d]
                     limit: {policy: bulkhead, max-concurrent: 1}
-                """.formatted(server.getAddress().getPort())));
+                """.formatted(
+                        server.getAddress().getPort())));
         System.setProperty(GatewayApplication.SOURCES, ExampleFilters.class.getName());
         try {
             running = RunningGateway.start(file, file.load(), new ReactiveEngine());

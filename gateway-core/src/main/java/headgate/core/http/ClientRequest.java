@@ -35,7 +35,8 @@ public final class ClientRequest {
 
     /** RFC 9112, section 6.1, and RFC 9113, section 8.1.1. */
     private boolean hasOneFraming() {
-        if (facts.malformed || (facts.chunked && (facts.length >= 0 || head.protocol() != Protocol.HTTP_1_1))) {
+        int framings = facts.lengths + (facts.chunked ? 1 : 0);
+        if (facts.malformed || framings > 1 || (facts.chunked && head.protocol() != Protocol.HTTP_1_1)) {
             return false;
         }
         return head.protocol() != Protocol.HTTP_2 || head.streamContinues() || facts.length <= 0;

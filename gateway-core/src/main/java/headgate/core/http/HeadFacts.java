@@ -11,6 +11,7 @@ final class HeadFacts implements FieldSink {
 
     int lines;
     long length = -1;
+    int lengths;
     boolean chunked;
     boolean close;
     boolean keepAlive;
@@ -44,11 +45,7 @@ final class HeadFacts implements FieldSink {
                 hosts++;
                 host = value;
             }
-            case CONTENT_LENGTH -> {
-                long stated = Syntax.contentLength(value);
-                malformed |= stated < 0 || (length >= 0 && stated != length);
-                length = stated;
-            }
+            case CONTENT_LENGTH -> addLengths(value);
             case TRANSFER_ENCODING -> {
                 // No other coding is relayed: the next hop's framing is ours, and would hide it.
                 malformed |= chunked || !value.equalsIgnoreCase("chunked");
@@ -75,6 +72,18 @@ final class HeadFacts implements FieldSink {
 
     boolean isPersistent(Protocol protocol) {
         return !close && (protocol != Protocol.HTTP_1_0 || keepAlive);
+    }
+
+    /** One length may be repeated, as lines or as a list (RFC 9110, section 8.6). */
+    private void addLengths(String value) {
+        for (int start = 0, end; start <= value.length(); start = end + 1) {
+            int comma = value.indexOf(',', start);
+            end = comma < 0 ? value.length() : comma;
+            long stated = Syntax.contentLength(value.substring(start, end).trim());
+            malformed |= stated < 0 || (length >= 0 && stated != length);
+            length = stated;
+            lengths++;
+        }
     }
 
     private void addConnectionOptions(String value) {
