@@ -73,7 +73,7 @@
               <failIfNoTests>true</failIfNoTests>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <systemPropertyVariables>
-                <headgate.root>${project.parent.basedir}</headgate.root>
+                <headgate.root>${project.basedir}/..</headgate.root>
                 <headgate.version>${project.version}</headgate.version>
               </systemPropertyVariables>
             </configuration>
