@@ -58,7 +58,8 @@ class FleetIT {
 
     private void awaitConnected(boolean connected) {
         eventually(() -> assertThat(fleet)
-                .extracting(gateway -> limit(gateway).requiredAt("/fleet/connected").asBoolean())
+                .extracting(
+                        gateway -> limit(gateway).requiredAt("/fleet/connected").asBoolean())
                 .containsOnly(connected));
     }
 

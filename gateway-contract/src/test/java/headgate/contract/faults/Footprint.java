@@ -18,7 +18,11 @@ record Footprint(long heapKib, long directKib, long nettyDirectKib, long openFil
 
     static Footprint now() {
         return new Footprint(
-                LongStream.generate(Footprint::heapAfterCollection).limit(COLLECTIONS).min().orElseThrow() / 1024,
+                LongStream.generate(Footprint::heapAfterCollection)
+                                .limit(COLLECTIONS)
+                                .min()
+                                .orElseThrow()
+                        / 1024,
                 ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                                 .filter(pool -> pool.getName().equals("direct"))
                                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
