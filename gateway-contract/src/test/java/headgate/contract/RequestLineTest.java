@@ -28,6 +28,15 @@ class RequestLineTest extends Contract {
     }
 
     @Test
+    void fieldsKeepTheirOrderAndSpelling() {
+        start();
+        assertThat(forwarded(get("/", "b: 1", "user-agent:x ", "A: 2", "B:\t3"))
+                        .head()
+                        .fields())
+                .containsSequence("b: 1", "user-agent: x", "A: 2", "B: 3");
+    }
+
+    @Test
     void lineWithNoVersionIsRefusedAtOnce() {
         start("clients.head-timeout: 1h");
         assertThat(fetch("GET /\r\n\r\n").status()).isEqualTo(400);

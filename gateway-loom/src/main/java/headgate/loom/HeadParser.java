@@ -110,8 +110,7 @@ final class HeadParser {
             return new Refused(Reason.BAD_REQUEST);
         }
         if (exchange != null) {
-            // Undertow shortens a run of blanks within a value, which breaks signatures.
-            boolean usual = !raw.hasRunOfBlanks() && (exchange.isHttp11() || exchange.isHttp10());
+            boolean usual = !raw.hasFoldedLine() && (exchange.isHttp11() || exchange.isHttp10());
             return usual ? headOf(exchange) : raw.reread();
         }
         if (fed.dislikedHost) {
@@ -146,7 +145,7 @@ final class HeadParser {
     private Head headOf(HttpServerExchange exchange) {
         String method = exchange.getRequestMethod().toString();
         Protocol protocol = exchange.isHttp11() ? Protocol.HTTP_1_1 : Protocol.HTTP_1_0;
-        return new Head(method, raw.target(method), protocol, new HeaderMapFields(exchange.getRequestHeaders()));
+        return new Head(method, raw.target(method), protocol, raw.fields());
     }
 
     /** RFC 9112, section 2.2. */

@@ -1,5 +1,6 @@
 package headgate.loom;
 
+import headgate.core.http.Fields;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import java.io.ByteArrayInputStream;
@@ -26,7 +27,7 @@ final class RawHead {
     private int lineFeeds;
     private byte previous;
     private boolean bareLineFeed;
-    private boolean runOfBlanks;
+    private boolean folded;
 
     int size() {
         return size;
@@ -77,7 +78,7 @@ final class RawHead {
             bareLineFeed |= previous != '\r';
             requestLineSize = requestLineSize == 0 ? size : requestLineSize;
         } else if (isBlank(next)) {
-            runOfBlanks |= isBlank(previous);
+            folded |= previous == '\n';
         }
         previous = next;
     }
@@ -95,11 +96,54 @@ final class RawHead {
     /** Undertow cannot tell "/a?" from "/a", so the target is cut from the line that it has accepted. */
     String target(String method) {
         int start = method.length() + 1;
-        return new String(bytes, start, requestLineSize - VERSION_AND_CRLF - start, StandardCharsets.ISO_8859_1);
+        return text(start, requestLineSize - VERSION_AND_CRLF);
     }
 
-    boolean hasRunOfBlanks() {
-        return runOfBlanks;
+    /**
+     * Undertow reorders fields, respells their names and shortens runs of blanks, which breaks signatures. So they too
+     * are cut from the lines that it has accepted, of which none may be folded.
+     */
+    Fields fields() {
+        String[] texts = new String[2 * (lineFeeds - 2)];
+        int start = requestLineSize;
+        for (int i = 0; i < texts.length; i += 2) {
+            int end = find('\n', start, size);
+            int colon = find(':', start, end);
+            texts[i] = text(start, colon);
+            texts[i + 1] = withoutBlanks(colon + 1, end - 1);
+            start = end + 1;
+        }
+        return sink -> {
+            for (int i = 0; i < texts.length; i += 2) {
+                sink.add(texts[i], texts[i + 1]);
+            }
+        };
+    }
+
+    private int find(char wanted, int start, int end) {
+        int at = start;
+        while (at < end && bytes[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    private String withoutBlanks(int start, int end) {
+        while (start < end && isBlank(bytes[start])) {
+            start++;
+        }
+        while (start < end && isBlank(bytes[end - 1])) {
+            end--;
+        }
+        return start < end ? text(start, end) : "";
+    }
+
+    private String text(int start, int end) {
+        return new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
+    }
+
+    boolean hasFoldedLine() {
+        return folded;
     }
 
     int lines() {

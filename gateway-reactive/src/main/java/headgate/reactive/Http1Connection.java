@@ -181,7 +181,9 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         setAlarm(WireLimits.LINGER);
         SslHandler tls = socket.channel.pipeline().get(SslHandler.class);
         ChannelFuture sent = tls == null ? socket.channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
-        sent.addListener(_ -> socket.channel.shutdownOutput());
+        sent.addListener(_ -> {
+            ChannelFuture _ = socket.channel.shutdownOutput();
+        });
     }
 
     private void setAlarm(Duration timeout) {

@@ -22,10 +22,8 @@ import java.nio.ByteBuffer;
 /** The kind of socket in use: Linux's epoll where its native library loads, and otherwise the JDK's own. */
 enum Transport {
     EPOLL {
-        /**
-         * The kernel reports room only once much of a send buffer is free, and that buffer grows to megabytes. Holding
-         * back less lets a slow client's progress be seen within its stall timeout.
-         */
+        // The kernel reports room only once much of a send buffer is free, and that buffer grows to megabytes. Holding
+        // back less lets a slow client's progress be seen within its stall timeout.
         private static final long UNSENT_IN_KERNEL = 32 * 1024;
 
         @Override

@@ -16,12 +16,14 @@ import javax.net.ssl.TrustManager;
 /** A certificate authority made for one run, and TLS on both sides of a connection that trusts it alone. */
 public final class Authority {
     private final X509Bundle root;
+    private final TrustManager trust;
 
     public Authority(String name) {
         root = unchecked(() -> new CertificateBuilder()
                 .subject("CN=" + name)
                 .setIsCertificateAuthority(true)
                 .buildSelfSigned());
+        trust = root.toTrustManager();
     }
 
     public String pem() {
@@ -79,7 +81,7 @@ public final class Authority {
     private SSLContext context(KeyManager[] keys) {
         return unchecked(() -> {
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys, new TrustManager[] {root.toTrustManager()}, null);
+            context.init(keys, new TrustManager[] {trust}, null);
             return context;
         });
     }
