@@ -28,8 +28,7 @@ record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
         if (next.policy() == spec.policy() && next.maxConcurrent() == spec.maxConcurrent()) {
             return new Rules(next, policy);
         }
-        OptionalInt previousLimit = spec.policy() == Policy.NONE ? OptionalInt.empty() : OptionalInt.of(policy.limit());
-        return new Rules(next, newPolicy(next, previousLimit, clock));
+        return new Rules(next, newPolicy(next, policy.limitToHandOn(), clock));
     }
 
     boolean isAtCeiling() {

@@ -9,11 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ReconfigureTest {
+    private final AtomicLong now = new AtomicLong();
+
     @ParameterizedTest
     @EnumSource
     void olderPermitsCountAgainstANewLimit(Policy before) {
@@ -63,6 +67,47 @@ class ReconfigureTest {
         Ticket next = (Ticket) limiter.acquire();
         beyond.getFirst().cancel();
         assertThat(next.decision()).isInstanceOf(Permit.class);
+    }
+
+    @Test
+    void aGradientThatTakesOverADrowningServiceWaitsOutItsBacklog() {
+        Limiter limiter = switchedFromNone(level -> Math.max(50, level * 5));
+
+        assertThat(limiter.status().limit()).isBetween(10, 20);
+        assertThat(awaitOnFakeClock(limiter.acquire())).isEqualTo(Refusal.QUEUE_TIMEOUT);
+    }
+
+    @Test
+    void aGradientThatTakesOverABusyHealthyServiceOpensUp() {
+        Limiter limiter = switchedFromNone(level -> level % 2 == 0 ? 1000 : 3000);
+
+        assertThat(awaitOnFakeClock(limiter.acquire())).isInstanceOf(Permit.class);
+    }
+
+    /** With no limit, calls pile up to 400, each answered in the milliseconds that its level gives. */
+    private Limiter switchedFromNone(IntUnaryOperator millisAtLevel) {
+        Limiter limiter = Limiter.builder(LimitSpec.builder(Policy.NONE).build())
+                .clock(now::get)
+                .build();
+        for (int level = 1; level <= 400; level++) {
+            for (int i = 0; i < 4; i++) {
+                try (Permit call = (Permit) limiter.acquire()) {
+                    call.sample(Outcome.SUCCESS, millisAtLevel.applyAsInt(level) * 1_000_000L);
+                }
+            }
+            permits(limiter, 1);
+        }
+        limiter.reconfigure(LimitSpec.builder(Policy.GRADIENT).build());
+        return limiter;
+    }
+
+    private Admission awaitOnFakeClock(Admission admission) {
+        Ticket ticket = (Ticket) admission;
+        for (long left = ticket.nanosLeft(); left > 0; left = ticket.nanosLeft()) {
+            now.addAndGet(left);
+        }
+        ticket.expire();
+        return ticket.decision();
     }
 
     @Test

@@ -3,6 +3,7 @@ package headgate.limits.internal.policy;
 import headgate.limits.GradientStatus;
 import headgate.limits.Outcome;
 import headgate.limits.Refusal;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public interface LimitPolicy {
 
     /** How many calls may be in flight. Read on every acquire. It rises in {@link #onSample} or {@link #makeRoom}. */
     int limit();
+
+    /** Where a gradient that takes over should start. Empty if it should open up to whatever is asked for. */
+    default OptionalInt limitToHandOn() {
+        return OptionalInt.of(limit());
+    }
 
     /** The policy's own gate, if it has one. The limiter also checks its total against {@link #limit}. */
     default boolean tryEnter() {
