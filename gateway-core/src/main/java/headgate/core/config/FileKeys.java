@@ -5,13 +5,18 @@ import headgate.core.tls.ClientTls;
 import headgate.core.tls.Identity;
 import headgate.limits.internal.yaml.Form;
 import headgate.limits.internal.yaml.Section;
+import headgate.limits.internal.yaml.Spelling;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that name other files. PEM files are loaded, so that a file which passes {@code check} runs. */
 final class FileKeys {
+    private static final List<String> LOG_WORDS = List.of("none", "stdout");
+
     private final Path folder;
     // Secret, since people paste the key itself where its file's name belongs.
     private final Form<Path> pem = new Form<>(this::existing, Path::toString, true);
@@ -77,6 +82,11 @@ final class FileKeys {
             case "on", "true", "yes", "stderr", "console", "json" ->
                 throw new IllegalArgumentException("is not none, stdout or a path; for such a file write ./" + text);
             default -> {
+                String meant = Spelling.nearest(Normalizer.normalize(text, Normalizer.Form.NFKC), LOG_WORDS);
+                if (meant != null && !text.contains("/")) {
+                    throw new IllegalArgumentException(
+                            "looks like a slip for '" + meant + "'; for such a file write ./" + text);
+                }
                 Path path = resolve(text);
                 if (Files.isDirectory(path)) {
                     throw new IllegalArgumentException("is a folder; name a file in it");

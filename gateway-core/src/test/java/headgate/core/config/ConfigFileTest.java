@@ -43,6 +43,7 @@ class ConfigFileTest {
                 CLEAN.replace("\n", "\r"),
                 CLEAN.strip(),
                 CLEAN.indent(3),
+                CLEAN.replace("2s", "2 s").replace(' ', '\u00A0'),
                 "%YAML 1.2\n---\n" + CLEAN + "...\n---\n# the end\n",
                 CLEAN.replace(": ", ":\t").replace("\n", " \t\n\t\n"),
                 CLEAN.replace("semaphore", "Semaphore").replace("round-robin", "ROUND_ROBIN"),

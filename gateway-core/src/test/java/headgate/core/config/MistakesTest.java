@@ -9,6 +9,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MistakesTest {
 
     @Test
+    void aPastedCodeFenceIsNamed() {
+        assertThat(Yaml.errors("```yaml\n" + Yaml.POOL + "```\n"))
+                .singleElement()
+                .asString()
+                .startsWith("headgate.yaml:1:1: this is a Markdown code fence");
+    }
+
+    @Test
     void everyMistakeIsToldAtOnceInTheOrderOfTheFile() {
         assertThat(Yaml.errors("""
                 routes:
@@ -64,12 +72,13 @@ class MistakesTest {
             POOL\\nlisten: 0.0.0.0:9901                           | 2:1  | different ports
             POOL\\nlisten: :8080                                  | 2:9  | 0.0.0.0:8080
             POOL\\nthreads: {kind: platform, core: 9, max: 2}     | 2:27 | above max
+            POOL\\naccess-log: stdout.                            | 2:13 | a slip for 'stdout'
             POOL\\naccess-log: true                               | 2:13 | none, stdout or a path
             POOL\\npriority-header: 'X: y'                        | 2:18 | name of a header
             POOL\\nlisten: ${PORT}                                | 2:9  | PORT is not set
             POOL\\nadmin-token: ${TOKEN:-}                        | 2:14 | ${TOKEN} is empty
             engine:\\nPOOL                                        | 1:8  | has no value
-            POOL\\n\u00A0engine: loom                             | 2:1  | '<U+00A0>engine'
+            POOL\\n\u200Bengine: loom                             | 2:1  | '<U+200B>engine'
             POOL\\nengine: "\\e[2J"                               | 2:9  | '<U+001B>[2J'
             POOL\\ndrain: {delay:1s}                              | 2:9  | a colon and a space after 'delay'
             listen:8080\\nPOOL                                    | 1:1  | a space after

@@ -48,7 +48,9 @@ public final class Document {
             throw new YamlException(new Place(source, 1, 1), TOO_LARGE);
         }
         Findings errors = new Findings();
-        return new Document(TreeBuilder.build(source, text, errors), errors, environment);
+        // Text copied from a web page has no-break spaces, which look the same and would change the structure.
+        String spaced = text.replaceAll("\\p{Zs}", " ");
+        return new Document(TreeBuilder.build(source, spaced, errors), errors, environment);
     }
 
     public static Document read(Path file, Map<String, String> environment) throws YamlException {

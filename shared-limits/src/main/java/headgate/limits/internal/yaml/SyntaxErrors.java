@@ -34,6 +34,9 @@ final class SyntaxErrors {
         String line = lineOf(problem, text);
         String previous = problem.getLine() == 0 ? "" : lineAt(problem.getLine() - 1, text);
 
+        if (line.startsWith("```")) {
+            return at(problem, source, "this is a Markdown code fence; remove it, and the one at the other end");
+        }
         if (what.contains("escape")) {
             return at(problem, source, "inside double quotes a backslash starts an escape; use single quotes");
         }
