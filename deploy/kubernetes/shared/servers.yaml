@@ -1,0 +1,10 @@
+# Headless, so that its name resolves to every ready pod and the gateway balances among them itself.
+apiVersion: v1
+kind: Service
+metadata:
+  name: app-pods
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: app}
+  ports:
+    - {name: http, port: 9000}
