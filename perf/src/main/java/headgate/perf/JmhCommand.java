@@ -40,6 +40,10 @@ final class JmhCommand implements Callable<Integer> {
         } catch (CommandLineOptionException e) {
             throw new ParameterException(spec.commandLine(), "JMH: " + e.getMessage(), e);
         }
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly),
+                        "jmh-cleanup"));
         Main.main(words);
         return 0;
     }

@@ -30,13 +30,13 @@ public final class PerfCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            converter = Suite.Converter.class,
-            description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
-    List<Suite> suites = new ArrayList<>();
+            description = "Any of overhead, overload, scale, threads and simulate (default: all).")
+    List<String> names = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Set<Suite> chosen = suites.isEmpty() ? EnumSet.allOf(Suite.class) : EnumSet.copyOf(suites);
+        Set<Suite> chosen = names.isEmpty() ? EnumSet.allOf(Suite.class) : EnumSet.noneOf(Suite.class);
+        names.forEach(name -> chosen.add(Suite.named(name, spec.commandLine())));
         return options.measure(
                 spec.commandLine(),
                 measurement -> chosen.forEach(suite -> measurement.plan(suite, chosen.size() == 1)));

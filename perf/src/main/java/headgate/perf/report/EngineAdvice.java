@@ -95,7 +95,7 @@ final class EngineAdvice {
                                         Figures.bar(proxy.memoryMib().high(), "MiB"),
                                         Figures.bar(proxy.startMillis().median(), "ms"))))
                         .toList());
-        return loom.flags().isEmpty() && reactive.flags().isEmpty()
+        return shown.stream().allMatch(proxy -> proxy.flags().isEmpty())
                 ? List.of(table)
                 : List.of(table, new Block.Paragraph("Some of these figures are flagged: see Overhead."));
     }

@@ -57,7 +57,11 @@ final class SimulationSection {
     }
 
     private static Cell score(double score) {
-        return new Cell(String.format(Locale.ROOT, "%.1f", score), "", score, Tone.PLAIN);
+        return new Cell(
+                Double.isFinite(score) ? String.format(Locale.ROOT, "%.1f", score) : Figures.NONE,
+                "",
+                score,
+                Tone.PLAIN);
     }
 
     private static Table scores(Simulation simulation, List<String> scenarios) {

@@ -28,8 +28,8 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
 
     public static OverheadSuite of(boolean quick) {
         return quick
-                ? new OverheadSuite(Duration.ofSeconds(72), 1, 3, Duration.ofMillis(400))
-                : new OverheadSuite(Duration.ofSeconds(335), 3, 5, Duration.ofMillis(900));
+                ? new OverheadSuite(Duration.ofSeconds(67), 1, 3, Duration.ofMillis(300))
+                : new OverheadSuite(Duration.ofSeconds(325), 3, 5, Duration.ofMillis(900));
     }
 
     public Overhead run(Bench bench) throws IOException, InterruptedException {

@@ -18,26 +18,25 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Slow requests in flight, in rising steps. A step of N sends N requests in each {@code work}, which by Little's law
- * keeps N in flight once it has lasted that long.
+ * Slow requests in flight, in rising steps. A step of N sends N requests in less than {@code work}, so all are in flight
+ * together. It ends after their answers, so that the next step's load does not show in their latency.
  */
 public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
-    /** A step lasts this much longer than one request, and memory and threads are read at its end. */
-    private static final Duration PLATEAU = Duration.ofMillis(300);
+    /** The share of {@code work} in which a step's requests are sent. */
+    private static final double SENDING = 0.85;
 
     /** A request in flight takes two sockets here, and two in the gateway. The rest is for jars and selectors. */
     private static final int SPARE_FILES = 1000;
 
     public static ScaleSuite of(boolean quick) {
         return quick
-                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(2))
-                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(4), Duration.ofSeconds(5));
+                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofMillis(2500), Duration.ofSeconds(1))
+                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(5));
     }
 
     public Duration length(int engines) {
         return stepLength()
                 .multipliedBy(steps.size())
-                .plus(work)
                 .plus(warmUp)
                 .plusSeconds(2)
                 .multipliedBy(engines);
@@ -74,8 +73,11 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
             try (OpenLoop load = OpenLoop.start(gateway.uri(), arrivals(), work.multipliedBy(3), spans)) {
                 long start = System.nanoTime();
                 for (int step : steps) {
+                    Duration begins = stepLength().multipliedBy(readings.size());
+                    Spans.sleepUntil(start, begins);
                     bench.progress().step("%s, %,d in flight".formatted(engine, step));
-                    Spans.sleepUntil(start, stepLength().multipliedBy(readings.size() + 1));
+                    // Just before the first answer.
+                    Spans.sleepUntil(start, begins.plus(work).minus(work.dividedBy(50)));
                     readings.add(new Reading(
                             service.inFlight(),
                             gateway.child().usage().residentMib(),
@@ -95,8 +97,11 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
 
     private Arrivals arrivals() {
         double stepSeconds = stepLength().toMillis() / 1000.0;
+        double sendingSeconds = SENDING * work.toMillis() / 1000;
         return Arrivals.even(
-                second -> steps.get(Math.min(steps.size() - 1, (int) (second / stepSeconds))) * 1e3 / work.toMillis(),
+                second -> second % stepSeconds < sendingSeconds
+                        ? steps.get(Math.min(steps.size() - 1, (int) (second / stepSeconds))) / sendingSeconds
+                        : 0,
                 stepLength().multipliedBy(steps.size()));
     }
 
@@ -112,7 +117,7 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
     }
 
     private Duration stepLength() {
-        return work.plus(PLATEAU);
+        return work.multipliedBy(2);
     }
 
     private static String yaml(LimitedService service) {

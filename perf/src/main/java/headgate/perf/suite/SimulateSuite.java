@@ -15,7 +15,7 @@ public record SimulateSuite(Simulator.Effort effort) {
     }
 
     public Duration length() {
-        return Duration.ofSeconds(effort == Simulator.Effort.QUICK ? 15 : 90);
+        return Duration.ofSeconds(effort == Simulator.Effort.QUICK ? 20 : 90);
     }
 
     public Simulation run(Bench bench) {

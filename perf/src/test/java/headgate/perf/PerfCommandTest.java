@@ -1,0 +1,171 @@
+package headgate.perf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.perf.results.Results;
+import headgate.perf.results.ResultsFile;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+
+class PerfCommandTest {
+    /** Cut down from a real run. Users keep such files, so it must never be edited to suit new code. */
+    private static final Path FORMAT_1 = Path.of("src/test/resources/results-format-1.json");
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void drawsAFileOfTheFirstFormat() throws Exception {
+        assertThat(report(Files.readString(FORMAT_1))).isZero();
+
+        assertThat(out.toString())
+                .contains("Overhead:", "Overload:", "Scale:", "Service:", "Simulate:", "engine: ", "policy: ");
+        assertThat(folder.resolve("report.html"))
+                .content()
+                .contains("Use engine", "Use policy", "id=\"Threads\"", "<figure data-chart=")
+                .doesNotContain("NaN ", " src=", "<link");
+    }
+
+    @Test
+    void writesWhatItReads() throws Exception {
+        Results results = ResultsFile.read(FORMAT_1);
+
+        ResultsFile.write(results, folder.resolve("again.json"));
+
+        assertThat(ResultsFile.read(folder.resolve("again.json"))).isEqualTo(results);
+    }
+
+    @Test
+    void passesOverWhatALaterReleaseAddsAndAByteOrderMark() throws Exception {
+        String json = Files.readString(FORMAT_1).replaceFirst("\\{", "{\"soak\": {\"hours\": 2},");
+
+        assertThat(report("\uFEFF" + json.replace("\n", "\r\n"))).isZero();
+    }
+
+    @Test
+    void everyTextInTheFileStaysText() throws Exception {
+        String markup = Matcher.quoteReplacement("</script><marquee a=\\\"b\\\">\\u001b[2J");
+        String json = Files.readString(FORMAT_1).replaceAll("(?<=: ?)\"([^\"]*)\"", "\"$1" + markup + "\"");
+
+        assertThat(report(json)).isZero();
+
+        assertThat(out.toString()).contains("<marquee").doesNotContain("\u001b");
+        assertThat(folder.resolve("report.html"))
+                .content()
+                .contains("&lt;marquee a=&quot;b&quot;&gt;")
+                .doesNotContain("<marquee", "a=\"b", "a=\\\"b");
+    }
+
+    @Test
+    void textInTheFileAddsNoKeyToTheYaml() throws Exception {
+        String json =
+                Files.readString(FORMAT_1).replace("http://127.0.0.1:19471", "http://a']\\nadmin: ['0.0.0.0:1\\ud800");
+
+        assertThat(report(json)).isZero();
+        assertThat(out.toString().lines()).contains("    servers: ['http://a'']?admin: [''0.0.0.0:1?']");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "-1", "1e308", "1e999"})
+    void drawsAnyFigure(String figure) throws Exception {
+        String json = Files.readString(FORMAT_1).replaceAll("(?<=[ \\[])\\d+\\.\\d+(?=[,\\]}]| *[\\]}\\n])", figure);
+
+        assertThat(report(json)).as(err.toString()).isZero();
+        assertThat(out.toString()).doesNotContain("NaN", "Infinity");
+    }
+
+    @Test
+    void drawsAFileWithAnyOneKindOfListEmpty() throws Exception {
+        JsonNode whole = JsonMapper.shared().readTree(FORMAT_1);
+        for (String key : listKeys(whole).distinct().toList()) {
+            JsonNode cut = whole.deepCopy();
+            cut.findValues(key).stream().filter(JsonNode::isArray).forEach(list -> ((ArrayNode) list).removeAll());
+
+            assertThat(report(cut.toString())).as(key + err).isZero();
+        }
+        assertThat(out.toString()).contains("Verdict").doesNotContain("NaN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 175", "false, 570"})
+    void thePlanLeavesRoomWithinThePromisedTime(boolean quick, int seconds) {
+        Measurement measurement = new Measurement(quick, _ -> true);
+        EnumSet.allOf(Suite.class).forEach(suite -> measurement.plan(suite, false));
+
+        assertThat(measurement.length()).isLessThanOrEqualTo(Duration.ofSeconds(seconds));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"format": 0} | no format number
+            {"format": 2} | has format 2, which needs a later Headgate
+            {"name": "a package"} | no format number
+            '' | no format number
+            {"format": 1, "takenAt": | not JSON
+            {"format": 1, "takenAt": "now", "quick": true} | machine is missing
+            {"format": 1, "scale": {"engines": [null]}} | scale.engines.0 is missing
+            """)
+    void saysWhatIsWrongWithAFile(String json, String message) throws Exception {
+        assertThat(report(json)).isEqualTo(2);
+        assertThat(err.toString()).contains("results.json", message);
+        assertThat(folder.resolve("report.html")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            overhed | is no suite
+            overhead --only envoy | is not one of
+            overload --only nginx | overload needs loom or reactive
+            threads --out pom.xml | pom.xml is not a folder
+            service | --to
+            service --to ftp://127.0.0.1 | http or https URL
+            service --to http://me:secret@127.0.0.1:1 | user name or password
+            service --to 127.0.0.1:1 --max-rate 0 | --max-rate must be from 1
+            --quick service --to 127.0.0.1:1 | must come right after 'perf'
+            report nowhere.json | no such file
+            """)
+    void refusesBadUsageBeforeAnythingRuns(String arguments, String message) {
+        assertThat(run(arguments.split(" "))).isEqualTo(2);
+        assertThat(err.toString()).contains(message).doesNotContain(" left ");
+    }
+
+    private static Stream<String> listKeys(JsonNode node) {
+        return Stream.concat(
+                node.propertyStream()
+                        .filter(entry -> entry.getValue().isArray())
+                        .map(Map.Entry::getKey),
+                node.valueStream().flatMap(PerfCommandTest::listKeys));
+    }
+
+    private int report(String json) throws Exception {
+        return run(
+                "report",
+                Files.writeString(folder.resolve("results.json"), json).toString());
+    }
+
+    private int run(String... arguments) {
+        return new CommandLine(new PerfCommand())
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(arguments);
+    }
+}

@@ -1,0 +1,80 @@
+package headgate.perf.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import headgate.perf.results.Overhead;
+import headgate.perf.results.Threads;
+import headgate.perf.rig.Lab;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Tiny runs of the suites that need no engine. The cli's tests run the others. */
+class SuitesTest {
+    private final Lab lab = new Lab();
+    private final Bench bench = new Bench(
+            lab, new Progress(new PrintWriter(Writer.nullWriter()), Duration.ZERO, () -> 0), "undertow"::equals);
+
+    SuitesTest() throws IOException {}
+
+    @AfterEach
+    void closeLab() {
+        lab.close();
+    }
+
+    @Test
+    void overheadMeasuresABaselineAndLeavesNoProcess() throws Exception {
+        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 2, Duration.ofMillis(50)).run(bench);
+
+        assertThat(overhead.notRun()).isEmpty();
+        Overhead.Proxy undertow = overhead.proxy("undertow").orElseThrow();
+        assertThat(undertow.version()).startsWith("2.");
+        assertThat(undertow.small().perSecond().values()).hasSize(2);
+        assertThat(undertow.memoryMib().low()).isGreaterThan(10);
+        assertThat(undertow.small().allocatedBytes().orElseThrow()).isPositive();
+        assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @Test
+    void aBaselineIsEitherMeasuredOrListedAsNotRun() throws Exception {
+        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 1, Duration.ofMillis(10))
+                .run(new Bench(lab, bench.progress(), "traefik"::equals));
+
+        assertThat(Stream.concat(overhead.proxies().stream().map(Overhead.Proxy::name), overhead.notRun().stream()))
+                .singleElement()
+                .isIn("traefik", "traefik is not on the PATH");
+    }
+
+    @Test
+    void noBatchOfCallsBeatsLittlesLaw() {
+        Threads threads = new ThreadsSuite(Duration.ofMillis(20), Duration.ofMillis(20)).run(bench);
+
+        List<Threads.Variant> batches = threads.experiments().stream()
+                .filter(experiment -> experiment.title().contains("calls"))
+                .flatMap(experiment -> experiment.variants().stream())
+                .filter(variant -> variant.arithmetic().contains("/"))
+                .toList();
+        assertThat(batches)
+                .extracting(Threads.Variant::predictedMillis)
+                .startsWith(100.0, 20.0, 100.0, 200.0, 20.0, 400.0, 400.0);
+        assertThat(batches)
+                .allSatisfy(variant ->
+                        assertThat(variant.measuredMillis()).isGreaterThanOrEqualTo(variant.predictedMillis()));
+    }
+
+    @Test
+    void aServiceThatDoesNotAnswerGetsNoLoad() throws Exception {
+        URI nobody = URI.create("http://127.0.0.1:" + Lab.freePort() + "/?key=secret");
+
+        assertThatThrownBy(() -> new ServiceSuite(nobody, 10, Duration.ofSeconds(30), Duration.ofSeconds(1)).run(bench))
+                .hasMessageContaining("no load was sent")
+                .hasMessageNotContaining("secret");
+    }
+}
