@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class Call {
     final double arrived;
     final double work;
-    /** Gets a 503 whatever the load. */
+    /** Gets an error whatever the load. */
     final boolean doomed;
 
     final int shard;

@@ -41,8 +41,10 @@ enum Contender {
         int sized = perReplica(scenario, SIZING * scenario.stages().getFirst().workers());
         return switch (this) {
             case GRADIENT -> headgate(scenario, seed, LimitSpec.builder(Policy.GRADIENT));
-            case SEMAPHORE -> headgate(scenario, seed, LimitSpec.builder(Policy.SEMAPHORE).maxConcurrent(sized));
-            case BULKHEAD -> headgate(scenario, seed, LimitSpec.builder(Policy.BULKHEAD).maxConcurrent(sized));
+            case SEMAPHORE ->
+                headgate(scenario, seed, LimitSpec.builder(Policy.SEMAPHORE).maxConcurrent(sized));
+            case BULKHEAD ->
+                headgate(scenario, seed, LimitSpec.builder(Policy.BULKHEAD).maxConcurrent(sized));
             case NONE -> headgate(scenario, seed, LimitSpec.builder(Policy.NONE));
             case BEST_FIXED -> bestFixed(scenario, seed);
             case TEXTBOOK -> Run.play(scenario, _ -> new TextbookGate(), seed);
@@ -68,7 +70,10 @@ enum Contender {
     }
 
     private static Tally fixed(Scenario scenario, long seed, int limit) {
-        return headgate(scenario, seed, LimitSpec.builder(Policy.GRADIENT).minConcurrent(limit).maxConcurrent(limit));
+        return headgate(
+                scenario,
+                seed,
+                LimitSpec.builder(Policy.GRADIENT).minConcurrent(limit).maxConcurrent(limit));
     }
 
     private static int perReplica(Scenario scenario, double limit) {

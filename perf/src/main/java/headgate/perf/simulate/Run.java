@@ -148,7 +148,7 @@ final class Run {
         byAdmission.add(call);
         tally.onAdmission(call);
         if (call.doomed || !shards[call.shard].accept(call, now)) {
-            call.outcome = Outcome.OVERLOADED;
+            call.outcome = call.doomed ? scenario.errorsAre() : Outcome.OVERLOADED;
             send(call, SECONDS_TO_REFUSE);
         }
     }

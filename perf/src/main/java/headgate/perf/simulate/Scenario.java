@@ -1,5 +1,6 @@
 package headgate.perf.simulate;
 
+import headgate.limits.Outcome;
 import headgate.limits.Priority;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param refusalCostMs the work that each such 503 costs
  * @param networkMs the mean delay between service and gateway; half of it is jitter
  * @param replicas how many gateways share the requests; the last of several joins when scoring starts
+ * @param errorsAre what a stage's errors are: {@code OVERLOADED} for a 503, {@code FAILED} for a 500
  */
 record Scenario(
         String name,
@@ -29,6 +31,7 @@ record Scenario(
         double refusalCostMs,
         double networkMs,
         int replicas,
+        Outcome errorsAre,
         List<Sender> senders,
         List<Stage> stages) {
 

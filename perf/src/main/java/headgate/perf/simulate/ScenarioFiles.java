@@ -38,7 +38,8 @@ final class ScenarioFiles {
             "freezes",
             "errors",
             "replicas",
-            "short");
+            "short",
+            "fresh");
 
     private static final double GRADUAL_STEP_SECONDS = 2;
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -46,7 +47,7 @@ final class ScenarioFiles {
             .build();
     private static final ObjectNode SCENARIO_DEFAULTS = JSON.readValue("""
             {"deadline": 1, "shards": 1, "thrash": 0, "backlog": 2147483647, "refusalCostMs": 0, "networkMs": 0,
-             "replicas": 1, "senders": [{"share": 1, "priority": "NORMAL"}]}""", ObjectNode.class);
+             "replicas": 1, "errorsAre": "OVERLOADED", "senders": [{"share": 1, "priority": "NORMAL"}]}""", ObjectNode.class);
     private static final ObjectNode STAGE_DEFAULTS = JSON.readValue("""
             {"at": 0, "sigma": 0.5, "slowShare": 0, "slowMs": 0, "errors": 0, "frozen": false}""", ObjectNode.class);
 
@@ -101,7 +102,9 @@ final class ScenarioFiles {
         for (double at = start.at() + GRADUAL_STEP_SECONDS; at < goal.at(); at += GRADUAL_STEP_SECONDS) {
             double way = (1 - Math.cos(Math.PI * (at - start.at()) / (goal.at() - start.at()))) / 2;
             stages.add(start.moved(
-                    at, start.load() + way * (goal.load() - start.load()), start.ms() + way * (goal.ms() - start.ms())));
+                    at,
+                    start.load() + way * (goal.load() - start.load()),
+                    start.ms() + way * (goal.ms() - start.ms())));
         }
     }
 

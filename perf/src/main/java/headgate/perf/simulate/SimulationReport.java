@@ -26,13 +26,24 @@ public record SimulationReport(List<Long> seeds, List<Ranking> ranking, List<Sce
 
     /** One limiter in one scenario, averaged over the seeds. The latency ratios are to an idle service's. */
     public record Row(
-            String limiter, double score, double goodputPercent, double p50Ratio, double p99Ratio, double shedPercent) {}
+            String limiter,
+            double score,
+            double goodputPercent,
+            double p50Ratio,
+            double p99Ratio,
+            double shedPercent) {}
 
     /** The ranking, for a terminal. */
     public String table() {
         StringBuilder table = new StringBuilder(String.format(
-                Locale.ROOT, "%-18s %5s %5s  %-22s %10s %13s%n",
-                "limiter", "mean", "worst", "in", "90 or more", "healthy shed"));
+                Locale.ROOT,
+                "%-18s %5s %5s  %-22s %10s %13s%n",
+                "limiter",
+                "mean",
+                "worst",
+                "in",
+                "90 or more",
+                "healthy shed"));
         for (Ranking row : ranking) {
             table.append(String.format(
                     Locale.ROOT,

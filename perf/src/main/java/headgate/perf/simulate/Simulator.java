@@ -11,7 +11,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Plays the scenarios to every limiter, on one thread and with no sockets. */
+/** Plays the scenarios to every limiter, on fake time and with no sockets. */
 public final class Simulator {
     /** One scenario or two of each family, and among them the gradient's weakest. */
     static final Set<String> QUICK_SCENARIOS = Set.of(
@@ -66,7 +66,10 @@ public final class Simulator {
             List<Scenario> scenarios, List<Contender> contenders, List<Long> seeds, Progress progress) {
         List<ScenarioResult> results = new ArrayList<>();
         for (Scenario scenario : scenarios) {
-            List<Row> rows = contenders.stream()
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("The simulation was interrupted");
+            }
+            List<Row> rows = contenders.parallelStream()
                     .map(contender -> row(scenario, contender, seeds))
                     .toList();
             results.add(new ScenarioResult(scenario.name(), scenario.family(), scenario.description(), rows));
@@ -83,9 +86,6 @@ public final class Simulator {
     }
 
     private static Row row(Scenario scenario, Contender contender, List<Long> seeds) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The simulation was interrupted");
-        }
         List<Tally> runs =
                 seeds.stream().map(seed -> contender.play(scenario, seed)).toList();
         return new Row(

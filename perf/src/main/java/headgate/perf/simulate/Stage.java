@@ -10,7 +10,7 @@ import java.util.random.RandomGenerator;
  * @param ms the mean time that a call takes once it has a worker
  * @param sigma the standard deviation of that time's logarithm
  * @param slowShare the share of calls that take {@code slowMs} instead
- * @param errors the share of calls that get a quick 503 whatever the load
+ * @param errors the share of calls that get a quick error whatever the load
  * @param frozen whether all work stands still
  */
 record Stage(

@@ -47,7 +47,7 @@ final class Tally {
         if (!isScored(call)) {
             return;
         }
-        if (call.outcome == Outcome.OVERLOADED) {
+        if (call.outcome == Outcome.OVERLOADED || call.outcome == Outcome.FAILED) {
             refusedByService++;
         } else if (call.outcome == Outcome.SUCCESS && latency <= scenario.deadline()) {
             served[call.sender]++;

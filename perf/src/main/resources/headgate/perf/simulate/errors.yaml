@@ -1,4 +1,4 @@
-# The service answers 503.
+# The service answers with errors.
 - name: 503-when-full
   description: No queue; a call that finds no worker gets a 503, which costs 2 ms of work.
   scored: [30, 90]
@@ -20,3 +20,10 @@
     - {workers: 40, ms: 40, load: 0.7}
     - {at: 30, errors: 1}
     - {at: 40, errors: 0}
+- name: fast-failures
+  description: Half of all calls begin to fail within a millisecond, whatever the load.
+  scored: [20, 50]
+  errorsAre: FAILED
+  stages:
+    - {workers: 40, ms: 40, load: 0.7}
+    - {at: 20, errors: 0.5}

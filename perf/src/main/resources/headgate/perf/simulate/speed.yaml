@@ -23,3 +23,10 @@
   stages:
     - {workers: 30, ms: 90, load: 5}
     - {at: 40, ms: 30}
+- name: ever-slower
+  description: An overloaded service becomes four times slower over 100 s.
+  scored: [30, 150]
+  stages:
+    - {workers: 20, ms: 20, load: 1.5}
+    - {at: 30}
+    - {at: 130, ms: 80, gradually: true}

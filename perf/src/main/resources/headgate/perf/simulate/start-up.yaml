@@ -22,3 +22,10 @@
   description: Every call takes exactly 100 ms.
   scored: [0, 10]
   stages: [{workers: 100, ms: 100, sigma: 0, load: 0.7}]
+- name: quiet-then-busy
+  description: Calls of 1 s go from 3 to 150 in flight.
+  scored: [20, 40]
+  deadline: 10
+  stages:
+    - {workers: 300, ms: 1000, load: 0.01}
+    - {at: 20, load: 0.5}

@@ -11,6 +11,10 @@ import headgate.limits.Outcome;
  * @param queued the calls that were then waiting for a permit
  */
 record Answer(Outcome outcome, long nanos, int level, int inFlight, int queued) {
+    int demand() {
+        return inFlight + queued;
+    }
+
     boolean isError() {
         return outcome == Outcome.FAILED || outcome == Outcome.OVERLOADED;
     }

@@ -43,6 +43,7 @@ final class Baseline {
     }
 
     void refine(Latency seen) {
-        latency = latency.blend(seen);
+        // A service that has become faster need not wait for the old readings to fade.
+        latency = (latency.clearlyAbove(seen) ? new Latency(latency.typical(), seen.error()) : latency).blend(seen);
     }
 }

@@ -11,13 +11,11 @@ final class Cruise implements Phase {
     /** One step at most doubles the limit, so an overshoot at most doubles latency. */
     private static final double LARGEST_STEP = 2;
 
-    private final double probedAt;
     private boolean wasSlow;
     private int easyWindows;
     private long calmAnswers;
 
-    Cruise(double probedAt, boolean wasSlow) {
-        this.probedAt = probedAt;
+    Cruise(boolean wasSlow) {
         this.wasSlow = wasSlow;
     }
 
@@ -51,7 +49,8 @@ final class Cruise implements Phase {
         double next = step > 1
                 ? Math.max(limit, Math.min(limit, reading.level() + 0.5) * step)
                 : Math.min(limit, reading.peak()) * step;
-        boolean drifted = next + 1 < probedAt / DRIFT || (next - 1 > probedAt * DRIFT && step < 1);
+        double settled = gradient.settledLimit();
+        boolean drifted = next + 1 < settled / DRIFT || (next - 1 > settled * DRIFT && step < 1);
         // The service has become faster, or another gateway is probing it too.
         boolean belowBaseline = gradient.baseline.latency().clearlyAbove(seen) && gradient.hasShed();
 

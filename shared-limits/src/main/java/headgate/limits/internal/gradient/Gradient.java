@@ -22,7 +22,7 @@ final class Gradient {
     final Baseline baseline = new Baseline();
     private final Window window = new Window();
     private final Pushback pushback = new Pushback();
-    private final QueueOverload queue = new QueueOverload();
+    private final QueueOverload queue;
     private final LongSupplier clock;
     private final LongSupplier shed;
 
@@ -37,6 +37,7 @@ final class Gradient {
     private int inFlight;
     private long shedBeforeWindow;
     private int healthyLimit;
+    private double settledLimit;
 
     /**
      * Starts at the first limit, if somebody knows one.
@@ -47,12 +48,13 @@ final class Gradient {
         this.spec = spec;
         this.clock = clock;
         this.shed = shed;
+        queue = new QueueOverload(clock, shed);
         phase = new Start(first.isPresent());
         move(first.orElse(INITIAL_LIMIT), Reason.STARTED);
     }
 
     void reconfigure(LimitSpec next) {
-        boolean floorGaveWay = isAtFloor() && next.minConcurrent() < spec.minConcurrent();
+        boolean floorGaveWay = next.minConcurrent() < spec.minConcurrent();
         spec = next;
         move(wanted, Reason.BOUNDS);
         if (latest == null || phase instanceof Start) {
@@ -62,7 +64,7 @@ final class Gradient {
             baseline.guess(baseline.latency());
             enter(isObserving() ? new Watch(latest) : new Open(latest, true), wanted, reason);
         } else if (floorGaveWay && phase instanceof Cruise) {
-            // The baseline was measured at the old floor, perhaps with a queue in it.
+            // The old floor may have kept a queue in the baseline.
             baseline.guess(baseline.latency());
             Probe.start(this, latest);
         }
@@ -81,7 +83,7 @@ final class Gradient {
             onReading(window.read());
         }
         if (!isObserving()) {
-            queue.add(answer, limit, shed.getAsLong(), phase.isOverload() || isCapped(), spec.queueTimeout());
+            queue.add(answer, limit, phase.isOverload() || isCapped());
         }
     }
 
@@ -116,10 +118,23 @@ final class Gradient {
         restartWindow(inFlight);
     }
 
-    /** Sets a limit that holds no call back, so that no answers need be skipped. */
-    void steer(double newLimit, Reason why) {
+    /** As {@link #enter}, for a limit that changes nothing for the calls in flight, so that they count at once. */
+    void steer(Phase next, double newLimit, Reason why) {
+        phase = next;
         move(newLimit, why);
         nextWindow();
+    }
+
+    /** Starts to follow the gradient, from a limit that was worked out from the baseline. */
+    void cruise(double settled, boolean wasSlow, Reason why) {
+        settledLimit = settled;
+        enter(new Cruise(wasSlow), settled, why);
+    }
+
+    /** Goes back to the healthy limit, after an alarm that was no overload. */
+    void reopen(Reading usual, boolean healthy, Reason why) {
+        enter(new Open(usual, healthy), healthyLimit, why);
+        healthyLimit = 0;
     }
 
     /** Raises the limit without disturbing the measurement. */
@@ -159,6 +174,11 @@ final class Gradient {
         return baseline.target(wanted);
     }
 
+    /** Where the latest cruise began, or 0. */
+    double settledLimit() {
+        return settledLimit;
+    }
+
     /** The limit of a healthy service that has only just turned slow, or 0 once it is known to be overloaded. */
     int healthyLimit() {
         return healthyLimit;
@@ -178,7 +198,7 @@ final class Gradient {
     }
 
     boolean isQueueOverloaded() {
-        return overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
+        return queue.isShedding();
     }
 
     boolean isWarmingUp() {

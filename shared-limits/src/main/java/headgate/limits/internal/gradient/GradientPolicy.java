@@ -79,7 +79,7 @@ public final class GradientPolicy implements LimitPolicy {
 
     @Override
     public long retryNanos() {
-        return makesRoom ? Start.DOUBLING_NANOS : Long.MAX_VALUE;
+        return makesRoom ? Surge.DOUBLING_NANOS : Long.MAX_VALUE;
     }
 
     @Override

@@ -17,6 +17,7 @@ final class Open implements Phase {
     /** So many windows at the baseline show that a service that was in doubt is healthy. */
     private static final int WINDOWS_OF_HEALTH = 5;
 
+    private final Surge surge;
     private double usualMean;
     private int goodWindows;
     private boolean slow;
@@ -24,7 +25,13 @@ final class Open implements Phase {
     private boolean thawed;
     private @Nullable Latency afterThaw;
 
+    /** For a service that has shown a limit to its capacity, so that a surge gets no benefit of the doubt. */
     Open(Reading usual, boolean healthy) {
+        this(usual, healthy, new Surge(false));
+    }
+
+    Open(Reading usual, boolean healthy, Surge surge) {
+        this.surge = surge;
         usualMean = usual.mean();
         goodWindows = healthy ? WINDOWS_OF_HEALTH : 0;
     }
@@ -35,7 +42,18 @@ final class Open implements Phase {
     }
 
     @Override
+    public boolean makesRoom() {
+        return !slow && surge.mayGrow();
+    }
+
+    @Override
+    public void onFull(Gradient gradient) {
+        surge.onFull(gradient);
+    }
+
+    @Override
     public void onAnswer(Gradient gradient, Answer answer) {
+        surge.onAnswer(answer, gradient.limit());
         if (gradient.limit() < SLACK * answer.level()
                 && !slow
                 && answer.nanos() <= PROMPT * gradient.baseline.latency().typical()) {
@@ -88,8 +106,7 @@ final class Open implements Phase {
     private void leave(Gradient gradient, Reading reading) {
         gradient.setHealthyLimit(goodWindows == WINDOWS_OF_HEALTH ? gradient.limit() : 0);
         if (gradient.baseline.isProven()) {
-            double fitting = reading.levelFor(gradient.target());
-            gradient.enter(new Cruise(fitting, true), fitting, Reason.ABOVE_TARGET);
+            gradient.cruise(reading.levelFor(gradient.target()), true, Reason.ABOVE_TARGET);
         } else {
             Probe.start(gradient, reading);
         }

@@ -7,7 +7,7 @@ final class Probe implements Phase {
     /** Latency below this share of what was expected shows that the knee is lower still. */
     private static final double STILL_FALLING = 0.85;
     /** A baseline that has risen is discounted until its target is only this far above what was measured. */
-    private static final double LEAST_MARGIN = 1.1;
+    private static final double LEAST_MARGIN = 1.03;
 
     /** The reading that raised the doubt, taken under full load. */
     private final Reading trigger;
@@ -66,21 +66,19 @@ final class Probe implements Phase {
 
     private void finish(Gradient gradient, Latency measured) {
         Baseline baseline = gradient.baseline;
-        baseline.prove(measured.times(discount(gradient, measured)));
-        double knee = trigger.levelFor(baseline.latency());
-        double resumed = Math.max(gradient.limit(), trigger.levelFor(baseline.target(knee)));
-        gradient.enter(new Cruise(resumed, false), resumed, Reason.PROBED);
-    }
-
-    /**
-     * Latency that did not fall as the limit fell is a slower service, or else a queue that other gateways keep full.
-     * Believed in full, the second would raise every gateway's target in turn, without end.
-     */
-    private double discount(Gradient gradient, Latency measured) {
-        Latency before = gradient.baseline.latency();
-        if (!measured.clearlyAbove(before) || trigger.latency().clearlyAbove(measured)) {
-            return 1;
+        double least = gradient.limit();
+        if (measured.clearlyAbove(baseline.latency()) && !trigger.latency().clearlyAbove(measured)) {
+            // Latency did not fall with the limit, so the cuts are undone. The service is slower, or else other
+            // gateways keep its queue full. Believed in full, that would raise each one's target in turn, without end.
+            least = Math.max(least, gradient.settledLimit());
+            double discount = Math.max(
+                    LEAST_MARGIN / Baseline.margin(gradient.exactLimit()),
+                    baseline.latency().typical() / measured.typical());
+            baseline.prove(measured.times(discount));
+        } else {
+            baseline.prove(measured);
         }
-        return Math.max(LEAST_MARGIN / Baseline.margin(gradient.exactLimit()), before.typical() / measured.typical());
+        double knee = trigger.levelFor(baseline.latency());
+        gradient.cruise(Math.max(least, trigger.levelFor(baseline.target(knee))), false, Reason.PROBED);
     }
 }

@@ -1,8 +1,7 @@
 package headgate.limits.internal.gradient;
 
 import headgate.limits.internal.policy.LimitPolicy;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * Decides when the queue is overloaded. A queue that keeps up is patient and serves the oldest first. One that keeps
@@ -11,16 +10,27 @@ import java.util.concurrent.TimeUnit;
 final class QueueOverload {
     /** In overload a call waits for this share of the mean latency: enough that a freed permit finds a taker. */
     private static final double SHORT_WAIT = 0.5;
+    /** Newest first, but with no wait cut short. */
+    private static final long FULL_WAIT = LimitPolicy.NOT_OVERLOADED - 1;
     /** A round is one limit's worth of answers, but at least this many. */
     private static final int MIN_ROUND = 30;
     /** The mode changes after this many contrary rounds in a row. A freeze spoils only one. */
     private static final int ROUNDS_TO_SWITCH = 2;
-    /** A queue that clears in this share of the timeout is no trouble, even while it grows. */
-    private static final double HARMLESS_WAIT = 0.1;
+    /** A queue that clears in this time is no trouble while the limit may yet rise. */
+    private static final double HARMLESS_WAIT_NANOS = 50_000_000;
+    /** For a quick service, though, a wait of more than this many latencies is a large part of a call. */
+    private static final double HARMLESS_ROUNDS = 2;
     /** A limit that rose by this factor in a round is still catching up, and may well clear the queue. */
     private static final double CATCHING_UP = 1.25;
+    /** With calls quicker than this, callers who come straight back could swamp the gateway with refusals. */
+    private static final double QUICK_NANOS = 20_000_000;
 
-    private long waitNanos = LimitPolicy.NOT_OVERLOADED;
+    private final Plateau plateau = new Plateau();
+    private final LongSupplier clock;
+    private final LongSupplier shed;
+
+    private boolean overloaded;
+    private double meanNanos;
     private int contraryRounds;
     private int answers;
     private double sumOfLatencies;
@@ -28,38 +38,65 @@ final class QueueOverload {
     private int limitBefore;
     private long shedBefore;
 
+    QueueOverload(LongSupplier clock, LongSupplier shed) {
+        this.clock = clock;
+        this.shed = shed;
+    }
+
     long waitNanos() {
-        return waitNanos;
+        if (!overloaded) {
+            return LimitPolicy.NOT_OVERLOADED;
+        }
+        return plateau.isTesting() ? FULL_WAIT : (long) (SHORT_WAIT * meanNanos);
+    }
+
+    /** Whether calls are being shed as a matter of course. */
+    boolean isShedding() {
+        return overloaded && !plateau.isTesting();
     }
 
     /** Takes an answer. {@code saturated} tells that the limit holds calls back on purpose. */
-    void add(Answer answer, int limit, long shed, boolean saturated, Duration timeout) {
-        sumOfLatencies += (double) answer.nanos();
-        // Behind a limit that is not going to rise, such a queue already adds half a latency to every call.
-        if (saturated && answer.queued() > limit / 2 + 2 && waitNanos == LimitPolicy.NOT_OVERLOADED) {
-            waitNanos = (long) (SHORT_WAIT * sumOfLatencies / (answers + 1));
-            contraryRounds = 0;
-        }
-        if (++answers < Math.max(Math.min(limit, answer.inFlight()), MIN_ROUND)) {
+    void add(Answer answer, int limit, boolean saturated) {
+        if (plateau.isTesting()) {
+            overloaded = !plateau.add(answer.demand(), clock.getAsLong(), shed.getAsLong());
             return;
         }
-        double mean = sumOfLatencies / answers;
-        int demand = answer.inFlight() + answer.queued();
-        boolean growing = demand > demandBefore
+        sumOfLatencies += (double) answer.nanos();
+        answers++;
+        // Behind a limit that is not going to rise, such a queue already adds half a latency to every call.
+        boolean behind = saturated && answer.queued() > limit / 2 + 2 && !plateau.tolerates(answer.demand());
+        if (behind && !overloaded) {
+            meanNanos = sumOfLatencies / answers;
+            switchTo(true);
+        } else if (answers >= Math.max(Math.min(limit, answer.inFlight()), MIN_ROUND)) {
+            endRound(answer, limit);
+        }
+        if (overloaded && meanNanos < QUICK_NANOS) {
+            plateau.startIfDue(clock.getAsLong(), shed.getAsLong());
+        }
+    }
+
+    private void endRound(Answer answer, int limit) {
+        meanNanos = sumOfLatencies / answers;
+        long shedNow = shed.getAsLong();
+        boolean growing = answer.demand() > demandBefore
                 && answer.queued() > limit / 2
-                && answer.queued() * mean / limit > HARMLESS_WAIT * (double) TimeUnit.NANOSECONDS.convert(timeout);
-        boolean overloaded = waitNanos != LimitPolicy.NOT_OVERLOADED;
-        boolean losing = (shed > shedBefore || growing) && (overloaded || limit < CATCHING_UP * limitBefore);
+                && answer.queued() * meanNanos / limit > Math.min(HARMLESS_WAIT_NANOS, HARMLESS_ROUNDS * meanNanos)
+                && !plateau.tolerates(answer.demand());
+        boolean losing = (shedNow > shedBefore || growing) && (overloaded || limit < CATCHING_UP * limitBefore);
         contraryRounds = losing == overloaded ? 0 : contraryRounds + 1;
         if (contraryRounds == ROUNDS_TO_SWITCH) {
-            overloaded = losing;
-            contraryRounds = 0;
+            switchTo(losing);
         }
-        waitNanos = overloaded ? (long) (SHORT_WAIT * mean) : LimitPolicy.NOT_OVERLOADED;
-        demandBefore = demand;
+        demandBefore = answer.demand();
         limitBefore = limit;
-        shedBefore = shed;
+        shedBefore = shedNow;
         sumOfLatencies = 0;
         answers = 0;
+    }
+
+    private void switchTo(boolean isOverloaded) {
+        overloaded = isOverloaded;
+        contraryRounds = 0;
     }
 }

@@ -10,6 +10,7 @@ enum Reason {
     ABOVE_TARGET("lowered: latency is above its target"),
     CROWDED("lowered: latency rises with the number of calls in flight"),
     SLOWER_NOT_FULL("restored: the service has become slower, but is not full"),
+    PASSED("restored: the queue at the service has cleared"),
     PROBING("lowered for a moment, to measure the baseline latency"),
     PROBED("restored: the baseline latency is measured"),
     PUSHED_BACK("lowered: the service refuses calls as it fills"),

@@ -51,7 +51,13 @@ final class Search implements Phase {
         Latency before = previous.latency();
         Latency baseline = gradient.baseline.latency();
         boolean fell = before.clearlyAbove(seen);
-        if (gradient.baseline.isProven() && seen.error() <= ROUGH && seen.agreesWith(baseline)) {
+        boolean unused = reading.level() < gradient.limit() - 1;
+        if (fell && busiest.timedOut()) {
+            busiest = reading;
+        }
+        if (gradient.healthyLimit() > 0 && unused && !seen.clearlyAbove(gradient.target())) {
+            gradient.reopen(reading, true, Reason.PASSED);
+        } else if (gradient.baseline.isProven() && seen.error() <= ROUGH && seen.agreesWith(baseline)) {
             conclude(gradient, reading, baseline);
         } else if ((fell || reading.level() > COMPARABLE * previous.level()) && !gradient.isAtFloor()) {
             if (fell && previous.throughput() > busiest.throughput()) {
@@ -70,10 +76,8 @@ final class Search implements Phase {
         boolean slower = found.clearlyAbove(gradient.baseline.latency());
         if (slower && gradient.healthyLimit() > 0 && !busiest.latency().clearlyAbove(found)) {
             // As slow with few calls as with many: it has become slower, and is not full.
-            double restored = Math.max(gradient.healthyLimit(), busiest.level());
-            gradient.setHealthyLimit(0);
             gradient.baseline.guess(found);
-            gradient.enter(new Open(reading, false), restored, Reason.SLOWER_NOT_FULL);
+            gradient.reopen(reading, false, Reason.SLOWER_NOT_FULL);
         } else if (slower && answersWaited < (long) PATIENCE_ROUNDS * gradient.limit()) {
             answersWaited += reading.count();
             gradient.nextWindow();

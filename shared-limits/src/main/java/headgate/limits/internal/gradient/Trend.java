@@ -28,10 +28,6 @@ final class Trend {
         sumOfProducts *= kept;
     }
 
-    double count() {
-        return count;
-    }
-
     double meanFigure() {
         return sumOfFigures / count;
     }

@@ -59,10 +59,10 @@ final class Watch implements Phase {
         }
         slow = steadyRounds < STEADY_ROUNDS || reading.throughput() > SAME_TRAFFIC * usualThroughput;
         if (slow) {
-            gradient.steer(reading.levelFor(gradient.target()), Reason.ABOVE_TARGET);
+            gradient.steer(this, reading.levelFor(gradient.target()), Reason.ABOVE_TARGET);
         } else {
             gradient.baseline.guess(reading.latency());
-            gradient.steer(Open.SLACK * reading.level(), Reason.SLOWER_NOT_FULL);
+            gradient.steer(this, Open.SLACK * reading.level(), Reason.SLOWER_NOT_FULL);
         }
     }
 }

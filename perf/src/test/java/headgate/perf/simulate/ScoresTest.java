@@ -1,0 +1,80 @@
+package headgate.perf.simulate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.perf.simulate.SimulationReport.Ranking;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Guards the gradient's scores. The seeds are fixed, so a score moves only when the code does. */
+class ScoresTest {
+    private static final List<Scenario> SCENARIOS = ScenarioFiles.all();
+    private static final long SEED = 1001;
+
+    private static Scenario named(String name) {
+        return SCENARIOS.stream()
+                .filter(scenario -> scenario.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void everyScenarioHasItsOwnNameAndEveryQuickOneExists() {
+        assertThat(SCENARIOS).extracting(Scenario::name).doesNotHaveDuplicates().containsAll(Simulator.QUICK_SCENARIOS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "short-step, 96",
+        "short-recovery, 96",
+        "short-cold, 96",
+        "short-shrink, 94",
+        "short-grow, 94",
+        "short-slower, 97",
+        "tiny, 94",
+        "one-worker, 78",
+        "mix-2x, 90",
+        "thrash, 90",
+        "hang, 96",
+        "503-when-full, 95",
+        "ever-slower, 70"
+    })
+    void theGradientKeepsItsScore(String scenario, double least) {
+        assertThat(Contender.GRADIENT.play(named(scenario), SEED).score()).isGreaterThan(least);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"short-noisy", "start-medium", "start-slow", "start-mix", "quiet-then-busy", "fast-failures", "pauses"})
+    void theGradientShedsNothingThatTheServiceCouldTake(String scenario) {
+        assertThat(Contender.GRADIENT.play(named(scenario), SEED).shedPercent()).isLessThan(0.1);
+    }
+
+    @Test
+    void theGradientLeadsItsRivalsAndNoLimitDrowns() {
+        Set<String> names = Set.of("short-noisy", "short-cold", "short-shrink", "short-slower");
+        List<Contender> rivals =
+                List.of(Contender.NONE, Contender.NETFLIX_GRADIENT2, Contender.NETFLIX_AIMD, Contender.GRADIENT);
+
+        List<Ranking> ranking = Simulator.run(
+                        names.stream().map(ScoresTest::named).toList(), rivals, List.of(SEED), (_, _, _) -> {})
+                .ranking();
+
+        assertThat(ranking.getFirst().limiter()).isEqualTo("gradient");
+        assertThat(ranking.getFirst().mean()).isGreaterThan(96);
+        assertThat(ranking)
+                .filteredOn(row -> row.limiter().equals("none"))
+                .singleElement()
+                .matches(row -> row.worst() < 5);
+    }
+
+    @Test
+    void aSeedGivesTheSameRunEachTime() {
+        Scenario scenario = named("short-step");
+        assertThat(Contender.GRADIENT.play(scenario, SEED).latencyRatio(99))
+                .isEqualTo(Contender.GRADIENT.play(scenario, SEED).latencyRatio(99))
+                .isNotEqualTo(Contender.GRADIENT.play(scenario, SEED + 1).latencyRatio(99));
+    }
+}
