@@ -36,6 +36,7 @@ final class Inlet {
     private int held;
     private boolean paused;
     private volatile State state = State.OPEN;
+    private volatile boolean closing;
 
     private volatile @Nullable Thread waiter;
     private Runnable listener = () -> {};
@@ -50,8 +51,13 @@ final class Inlet {
     /** From now on the I/O thread runs the listener after each arrival, and at the end. Call it on that thread. */
     void listen(Runnable listener) {
         this.listener = listener;
-        source.getReadSetter().set(_ -> fill());
+        source.getReadSetter().set(_ -> readable());
         source.resumeReads();
+    }
+
+    /** Our side is ending, so the read that meets the peer's end will close the socket, which {@link Link} explains. */
+    void expectClose() {
+        closing = plain;
     }
 
     /** True once nothing more will arrive. Bytes may still be waiting. */
@@ -137,6 +143,21 @@ final class Inlet {
         }
         wake();
         listener.run();
+    }
+
+    private void readable() {
+        if (!closing) {
+            fill();
+            return;
+        }
+        source.suspendReads();
+        Calls.spawn(() -> {
+            synchronized (this) {
+                read();
+                paused = true;
+            }
+            loop.execute(() -> listener.run());
+        });
     }
 
     private void fill() {

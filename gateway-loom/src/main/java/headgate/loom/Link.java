@@ -6,7 +6,10 @@ import org.xnio.IoUtils;
 import org.xnio.Options;
 import org.xnio.StreamConnection;
 
-/** A TCP connection to a client or a server, with or without TLS. It is made on its loop's thread. */
+/**
+ * A TCP connection to a client or a server, with or without TLS. It is made on its loop's thread, and closed on another:
+ * there XNIO 3.8 would poll all ready sockets again for each close, so a crowd that leaves would cost its square.
+ */
 final class Link {
     final Loop loop;
     final Inlet inlet;
@@ -14,6 +17,7 @@ final class Link {
 
     private final StreamConnection socket;
     private final StreamConnection channel;
+    private final boolean plain;
     private Loop.Owner owner = _ -> {};
 
     /** @param channel the socket itself, or TLS on top of it */
@@ -22,8 +26,9 @@ final class Link {
         this.loop = loop;
         this.socket = socket;
         this.channel = channel;
-        inlet = new Inlet(loop, channel.getSourceChannel(), channel == socket);
-        outlet = new Outlet(loop, channel.getSinkChannel(), channel == socket);
+        plain = channel == socket;
+        inlet = new Inlet(loop, channel.getSourceChannel(), plain);
+        outlet = new Outlet(loop, channel.getSinkChannel(), plain);
         loop.add(this);
         // Later, since a close can come from within a read or a write.
         socket.setCloseListener(_ -> loop.execute(this::closed));
@@ -47,19 +52,23 @@ final class Link {
 
     /** Closes at once. TLS gets no close_notify, so the peer can tell this from an orderly end. */
     void close() {
-        loop.execute(() -> IoUtils.safeClose(channel, socket));
+        Runnable close = () -> IoUtils.safeClose(socket);
+        if (plain && !loop.isCurrent()) {
+            close.run();
+        } else {
+            // Behind the writes that the loop has been given.
+            loop.execute(() -> Calls.spawn(close));
+        }
     }
 
     /** Closes with a reset, which no peer takes for the end of a message, and drops what the kernel has not sent. */
     void reset() {
-        loop.execute(() -> {
-            try {
-                socket.setOption(Options.CLOSE_ABORT, true);
-            } catch (IOException alreadyClosed) {
-                // Nothing is left to reset.
-            }
-            IoUtils.safeClose(channel, socket);
-        });
+        try {
+            socket.setOption(Options.CLOSE_ABORT, true);
+        } catch (IOException alreadyClosed) {
+            // Nothing is left to reset.
+        }
+        close();
     }
 
     /**
@@ -67,6 +76,7 @@ final class Link {
      * reset, which can destroy our last bytes before the peer has read them (RFC 9112, section 9.6).
      */
     void linger() {
+        inlet.expectClose();
         outlet.end();
         long deadline = System.nanoTime() + WireLimits.LINGER.toNanos();
         loop.execute(() -> {

@@ -47,6 +47,10 @@ final class Loop {
         return thread;
     }
 
+    boolean isCurrent() {
+        return thread.equals(Thread.currentThread());
+    }
+
     /** Runs the task on this loop's thread. Returns false if the port has closed, and all its sockets with it. */
     boolean execute(Runnable task) {
         try {

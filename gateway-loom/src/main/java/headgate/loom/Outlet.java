@@ -105,7 +105,11 @@ final class Outlet {
     /** Sends all that was added, then the end of the stream. */
     synchronized void end() {
         ending = true;
-        enqueue(takeGathered());
+        if (plain && flush()) {
+            drain();
+        } else {
+            enqueue(takeGathered());
+        }
     }
 
     /** Has the I/O thread write and flush, whether or not it has been told of room. */
@@ -192,6 +196,7 @@ final class Outlet {
         }
     }
 
+    /** Runs on the I/O thread, unless the socket is plain and nothing is waiting. */
     private void drain() {
         try {
             if (broken || !writeBacklog()) {
