@@ -69,7 +69,7 @@ class FleetIT {
         long before = admitted();
         eventually(() -> assertThat(admitted()).isGreaterThan(before + 2 * LIMIT));
         eventually(() -> assertThat(requestsAtService()).isEqualTo(requests));
-        assertThat(IntStream.range(0, 30).map(unused -> {
+        assertThat(IntStream.range(0, 30).map(_ -> {
                     Waiting.pause(Duration.ofMillis(100));
                     return requestsAtService();
                 }))
