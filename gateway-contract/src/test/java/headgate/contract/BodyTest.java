@@ -68,7 +68,7 @@ class BodyTest extends Contract {
                 },
                 "000a\r\n0123456789\r\n000\r\n\r\n",
                 "A;name=\"quoted; value\"\r\n0123456789\r\n0;last\r\n\r\n",
-                "0123456789".replaceAll(".", "1\r\n$0\r\n") + LAST_CHUNK);
+                "0123456789".replaceAll("[0-9]", "1\r\n$0\r\n") + LAST_CHUNK);
     }
 
     @TestFactory

@@ -54,7 +54,7 @@ class DrainTest extends Contract {
     void newClientsAreServedDuringTheDelay() {
         start("drain.delay: 5m");
         server.answerWith("finished");
-        beginDrain();
+        var _ = beginDrain();
         assertThat(admin.readiness()).isEqualTo(503);
         assertFinishedAndClosed(send(get("/")));
     }

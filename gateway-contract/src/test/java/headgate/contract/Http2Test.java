@@ -200,7 +200,7 @@ class Http2Test extends TlsContract {
     void closedConnectionCancelsEveryStream() {
         startWithTls(ONE_PERMIT, "pools.app.on-client-disconnect: cancel");
         Http2Client client = connectWithHttp2();
-        Stream.generate(() -> client.get("/")).limit(5).forEach(unused -> {});
+        Stream.generate(() -> client.get("/")).limit(5).forEach(_ -> {});
         Exchange work = server.take();
         awaitQueued(4);
         client.wire().reset();

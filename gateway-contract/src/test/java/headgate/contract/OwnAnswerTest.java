@@ -62,7 +62,7 @@ class OwnAnswerTest extends Contract {
         server.take().ok("before");
         kept.response().assertOk("before");
         whileThePermitIsHeld(() -> {
-            beginDrain();
+            var _ = beginDrain();
             awaitClosedPort();
             assertAnswer(kept.fetch(get("/")), 503, "draining");
         });
@@ -140,6 +140,6 @@ class OwnAnswerTest extends Contract {
         String bytes = (answer.head().startLine() + "\n"
                         + String.join("\n", answer.head().fields()) + "\n\n" + answer.body())
                 .replaceAll("(?im)^(Date|X-Request-Id): .+$", "$1: -");
-        assertThat(bytes).isEqualTo(FIRST_SEEN.computeIfAbsent(reason, unused -> bytes));
+        assertThat(bytes).isEqualTo(FIRST_SEEN.computeIfAbsent(reason, _ -> bytes));
     }
 }

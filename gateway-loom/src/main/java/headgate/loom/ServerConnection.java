@@ -51,7 +51,12 @@ final class ServerConnection implements Loop.Owner {
     void await(long deadline) throws Cut {
         long left = deadline - System.nanoTime();
         if (left <= 0) {
-            throw new Cut(Failure.SERVER_TIMEOUT);
+            // It may be the I/O thread that is late, and not the server.
+            link.inlet.refresh();
+            if (link.inlet.quiet()) {
+                throw new Cut(Failure.SERVER_TIMEOUT);
+            }
+            return;
         }
         if (left <= Loop.HORIZON_NANOS) {
             link.inlet.await(left);

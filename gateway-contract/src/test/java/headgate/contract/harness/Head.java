@@ -6,15 +6,15 @@ import java.util.Locale;
 /** A request's or a response's head, line by line as it arrived. */
 public record Head(String startLine, List<String> fields) {
     public String method() {
-        return startLine.split(" ")[0];
+        return startLine.split(" ", -1)[0];
     }
 
     public String target() {
-        return startLine.split(" ")[1];
+        return startLine.split(" ", -1)[1];
     }
 
     public int status() {
-        return Integer.parseInt(startLine.split(" ")[1]);
+        return Integer.parseInt(startLine.split(" ", -1)[1]);
     }
 
     /** The value of each line with this name, in order. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import headgate.core.config.EngineKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -143,7 +144,7 @@ public abstract class Rig {
         try {
             Socket tcp = new Socket();
             tcp.setReceiveBufferSize(2048);
-            tcp.bind(new InetSocketAddress("127.0.0.1", 0));
+            tcp.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             return connect(tcp, UnaryOperator.identity());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -16,7 +16,7 @@ final class Settings {
             String[] pathAndValue = line.split(": ", 2);
             Settings node = root;
             for (String key : pathAndValue[0].split("\\.", -1)) {
-                node = node.children.computeIfAbsent(key, unused -> new Settings());
+                node = node.children.computeIfAbsent(key, _ -> new Settings());
             }
             node.children.clear();
             node.value = pathAndValue[1].replace('\n', ' ');
