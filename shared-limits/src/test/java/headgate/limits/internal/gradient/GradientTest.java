@@ -8,6 +8,7 @@ import headgate.limits.Mode;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Policy;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -261,6 +262,7 @@ class GradientTest {
     void noSamplesHoweverWildTakeTheLimitOutOfBounds() {
         SplittableRandom random = new SplittableRandom(1);
         long[] latencies = {0, 1, 1000, 50_000_000, Long.MAX_VALUE};
+        List<Outcome> outcomes = List.of(Outcome.values());
         long[] now = {0};
         for (Mode mode : Mode.values()) {
             LimitSpec spec =
@@ -268,7 +270,7 @@ class GradientTest {
             GradientPolicy policy = new GradientPolicy(spec, spec.initialConcurrent(), () -> now[0] += 1_000_000);
             for (int spell = 0; spell < 1000; spell++) {
                 long latency = latencies[random.nextInt(latencies.length)];
-                Outcome outcome = Outcome.values()[random.nextInt(Outcome.values().length)];
+                Outcome outcome = outcomes.get(random.nextInt(outcomes.size()));
                 int level = 1 + random.nextInt(policy.limit());
                 for (int i = random.nextInt(200); i > 0; i--) {
                     policy.onSample(outcome, latency, level, level, spell % 3 * level);
