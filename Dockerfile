@@ -5,7 +5,7 @@
 #   docker run -p 8080:8080 -v "$PWD/conf:/etc/headgate:ro" headgate     # conf/headgate.yaml, with listen: 0.0.0.0:8080
 
 # Any image with Java 25 or newer on its PATH, sh and readlink.
-ARG BASE_IMAGE=docker.io/library/eclipse-temurin:25-jre
+ARG BASE_IMAGE=eclipse-temurin:25-jre
 
 FROM ${BASE_IMAGE} AS unpacked
 ADD cli/target/headgate-*.tar.gz /unpacked/

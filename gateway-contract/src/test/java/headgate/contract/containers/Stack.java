@@ -77,7 +77,7 @@ final class Stack implements AutoCloseable {
                   }
                 }
                 """.formatted(PORT, name, "x".repeat(3000));
-        return started(join(publicImage("docker.io/library/nginx:1.28-alpine"), name)
+        return started(join(publicImage("nginx:1.28-alpine"), name)
                 .withNetworkAliases(otherNames)
                 .withCopyToContainer(Transferable.of(conf), "/etc/test-nginx.conf")
                 .withCommand("nginx", "-c", "/etc/test-nginx.conf")
@@ -86,7 +86,7 @@ final class Stack implements AutoCloseable {
     }
 
     GenericContainer<?> startRedis(String name) {
-        return started(join(publicImage("docker.io/library/redis:7.4-alpine"), name)
+        return started(join(publicImage("redis:7.4-alpine"), name)
                 .withCommand("redis-server", "--save", "", "--protected-mode", "no")
                 .waitingFor(
                         Wait.forLogMessage(".*Ready to accept connections.*", 1).withStartupTimeout(START)));
