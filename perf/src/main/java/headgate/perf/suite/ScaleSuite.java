@@ -6,6 +6,7 @@ import headgate.perf.load.Capacity;
 import headgate.perf.load.LimitedService;
 import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Outcome;
+import headgate.perf.load.Recorder;
 import headgate.perf.load.Tally;
 import headgate.perf.results.Scale;
 import headgate.perf.rig.Headgate;
@@ -22,24 +23,20 @@ import java.util.Optional;
  * together. It ends after their answers, so that the next step's load does not show in their latency.
  */
 public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
-    /** The share of {@code work} in which a step's requests are sent. */
-    private static final double SENDING = 0.85;
+    /** Few requests are sent this fast, to save time. Many are spread out, since connecting is costly. */
+    private static final int LEAST_PER_SECOND = 400;
 
     /** A request in flight takes two sockets here, and two in the gateway. The rest is for jars and selectors. */
     private static final int SPARE_FILES = 1000;
 
     public static ScaleSuite of(boolean quick) {
         return quick
-                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofMillis(2500), Duration.ofSeconds(1))
-                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(5));
+                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(2))
+                : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofMillis(3500), Duration.ofSeconds(5));
     }
 
     public Duration length(int engines) {
-        return stepLength()
-                .multipliedBy(steps.size())
-                .plus(warmUp)
-                .plusSeconds(2)
-                .multipliedBy(engines);
+        return begin(steps.size()).plus(warmUp).plusSeconds(2).multipliedBy(engines);
     }
 
     public Scale run(Bench bench) throws IOException, InterruptedException {
@@ -68,12 +65,15 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
                         Headgate.start(bench.lab(), engine, yaml(service), "").proxy()) {
             FullLoad.run(gateway.uri(), warmUp);
             service.resize(Capacity.unlimited(work));
-            Spans spans = new Spans(stepLength(), steps.size());
+            List<Tally> tallies = steps.stream().map(_ -> new Tally()).toList();
+            Recorder recorder =
+                    (due, nanos, outcome) -> tallies.get(stepAt(due)).record(due, nanos, outcome);
             List<Reading> readings = new ArrayList<>();
-            try (OpenLoop load = OpenLoop.start(gateway.uri(), arrivals(), work.multipliedBy(3), spans)) {
+            Arrivals arrivals = Arrivals.even(this::rateAt, begin(steps.size()));
+            try (OpenLoop load = OpenLoop.start(gateway.uri(), arrivals, work.multipliedBy(3), recorder)) {
                 long start = System.nanoTime();
                 for (int step : steps) {
-                    Duration begins = stepLength().multipliedBy(readings.size());
+                    Duration begins = begin(readings.size());
                     Spans.sleepUntil(start, begins);
                     bench.progress().step("%s, %,d in flight".formatted(engine, step));
                     // Just before the first answer.
@@ -89,20 +89,41 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
             gateway.child().checkAlive();
             List<Scale.Step> results = new ArrayList<>();
             for (int i = 0; i < steps.size(); i++) {
-                results.add(result(steps.get(i), readings.get(i), spans.get(i)));
+                results.add(result(steps.get(i), readings.get(i), tallies.get(i)));
             }
             return new Scale.Engine(engine, results);
         }
     }
 
-    private Arrivals arrivals() {
-        double stepSeconds = stepLength().toMillis() / 1000.0;
-        double sendingSeconds = SENDING * work.toMillis() / 1000;
-        return Arrivals.even(
-                second -> second % stepSeconds < sendingSeconds
-                        ? steps.get(Math.min(steps.size() - 1, (int) (second / stepSeconds))) / sendingSeconds
-                        : 0,
-                stepLength().multipliedBy(steps.size()));
+    double rateAt(double second) {
+        long nanos = (long) (second * 1e9);
+        int index = stepAt(nanos);
+        long sending = sendingNanos(index);
+        return nanos < beginNanos(index) + sending ? steps.get(index) * 1e9 / sending : 0;
+    }
+
+    private int stepAt(long nanos) {
+        int index = 0;
+        while (index + 1 < steps.size() && beginNanos(index + 1) <= nanos) {
+            index++;
+        }
+        return index;
+    }
+
+    private Duration begin(int index) {
+        return Duration.ofNanos(beginNanos(index));
+    }
+
+    private long beginNanos(int index) {
+        long nanos = 0;
+        for (int i = 0; i < index; i++) {
+            nanos += sendingNanos(i) + work.toNanos() * 21 / 20;
+        }
+        return nanos;
+    }
+
+    private long sendingNanos(int index) {
+        return Math.min(work.toNanos() * 9 / 10, steps.get(index) * 1_000_000_000L / LEAST_PER_SECOND);
     }
 
     private Scale.Step result(int inFlight, Reading reading, Tally tally) {
@@ -114,10 +135,6 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
                 Math.max(0, tally.millisAt(50) - work.toMillis()),
                 Math.max(0, tally.millisAt(99) - work.toMillis()),
                 tally.total() - tally.count(Outcome.OK));
-    }
-
-    private Duration stepLength() {
-        return work.multipliedBy(2);
     }
 
     private static String yaml(LimitedService service) {

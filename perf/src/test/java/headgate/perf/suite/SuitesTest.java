@@ -12,6 +12,7 @@ import java.io.Writer;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,14 @@ class SuitesTest {
         assertThat(Stream.concat(overhead.proxies().stream().map(Overhead.Proxy::name), overhead.notRun().stream()))
                 .singleElement()
                 .isIn("traefik", "traefik is not on the PATH");
+    }
+
+    @Test
+    void aScaleStepSendsItsNumberAndIsAnsweredBeforeTheNextBegins() {
+        ScaleSuite suite = new ScaleSuite(List.of(100, 9000), Duration.ofSeconds(10), Duration.ZERO);
+
+        assertThat(DoubleStream.of(0, 0.24, 0.26, 10.25, 10.8, 19.7, 19.8).map(suite::rateAt))
+                .containsExactly(400.0, 400.0, 0.0, 0.0, 1000.0, 1000.0, 0.0);
     }
 
     @Test
