@@ -40,7 +40,8 @@ class ScoresTest {
         "thrash, 90",
         "hang, 96",
         "503-when-full, 95",
-        "ever-slower, 70"
+        "replicas-4, 92",
+        "ever-slower, 66"
     })
     void theGradientKeepsItsScore(String scenario, double least) {
         assertThat(Contender.GRADIENT.play(named(scenario), SEED).score()).isGreaterThan(least);

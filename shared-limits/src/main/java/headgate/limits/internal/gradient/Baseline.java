@@ -9,6 +9,7 @@ final class Baseline {
 
     private Latency latency = Latency.UNKNOWN;
     private boolean proven;
+    private boolean doubted;
 
     /** The target as a multiple of the baseline, with so many calls in flight. */
     static double margin(double level) {
@@ -40,6 +41,18 @@ final class Baseline {
     void prove(Latency measured) {
         latency = measured;
         proven = true;
+        doubted = false;
+    }
+
+    /** Whether the latest probe was set aside. One slow probe may be other gateways' doing, but hardly two in a row. */
+    boolean isDoubted() {
+        return doubted;
+    }
+
+    /** Takes what a search found, in place of a probe that came out slower. */
+    void doubt(Latency found) {
+        prove(found);
+        doubted = true;
     }
 
     void refine(Latency seen) {

@@ -17,6 +17,7 @@ import java.util.function.LongSupplier;
 public final class GradientPolicy implements LimitPolicy {
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicLong shed = new AtomicLong();
+    private final Sampler sampler;
     private final Gradient gradient;
 
     private volatile int limit;
@@ -25,6 +26,7 @@ public final class GradientPolicy implements LimitPolicy {
 
     public GradientPolicy(LimitSpec spec, OptionalInt previousLimit, LongSupplier clock) {
         OptionalInt first = previousLimit.isPresent() ? previousLimit : spec.initialConcurrent();
+        sampler = new Sampler(clock);
         gradient = new Gradient(spec, first, clock, shed::get);
         publish();
     }
@@ -52,8 +54,11 @@ public final class GradientPolicy implements LimitPolicy {
 
     @Override
     public void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {
-        if (lock.tryLock()) {
+        // Near the limit every answer counts, since each may raise it.
+        boolean spare = Open.SLACK * level <= limit && sampler.skips();
+        if (!spare && lock.tryLock()) {
             try {
+                sampler.onTaken();
                 gradient.onAnswer(new Answer(outcome, Math.max(1, latencyNanos), level, inFlight, queued));
                 publish();
             } finally {

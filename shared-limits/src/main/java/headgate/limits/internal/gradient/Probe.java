@@ -57,6 +57,12 @@ final class Probe implements Phase {
         } else if (!gradient.isAtFloor() && seen.typical() < STILL_FALLING * expected.typical()) {
             double lower = Math.floor(UNDER_THE_KNEE * gradient.limit());
             gradient.enter(new Probe(trigger, seen, true), lower, Reason.PROBING);
+        } else if (searched
+                && seen.typical() > expected.typical() * (1 + expected.error())
+                && !gradient.baseline.isDoubted()) {
+            // Slower than the search found: other gateways may have filled the queue again.
+            gradient.baseline.doubt(expected);
+            resume(gradient, isFlat(gradient, seen));
         } else if (expected.agreesWith(seen)) {
             finish(gradient, new Latency(expected.typical(), Math.max(expected.error(), seen.error())).blend(seen));
         } else {
@@ -65,19 +71,28 @@ final class Probe implements Phase {
     }
 
     private void finish(Gradient gradient, Latency measured) {
+        boolean flat = isFlat(gradient, measured);
+        gradient.baseline.prove(flat ? measured.times(discount(gradient, measured)) : measured);
+        resume(gradient, flat);
+    }
+
+    /** Whether latency has risen and did not fall with the limit: a slower service, or a queue that others fill. */
+    private boolean isFlat(Gradient gradient, Latency measured) {
+        return measured.clearlyAbove(gradient.baseline.latency())
+                && !trigger.latency().clearlyAbove(measured);
+    }
+
+    /** Believed in full, a queue that other gateways fill would raise each one's target in turn, without end. */
+    private static double discount(Gradient gradient, Latency measured) {
+        return Math.max(
+                LEAST_MARGIN / Baseline.margin(gradient.exactLimit()),
+                gradient.baseline.latency().typical() / measured.typical());
+    }
+
+    /** Cuts that did not lower latency are undone. */
+    private void resume(Gradient gradient, boolean flat) {
         Baseline baseline = gradient.baseline;
-        double least = gradient.limit();
-        if (measured.clearlyAbove(baseline.latency()) && !trigger.latency().clearlyAbove(measured)) {
-            // Latency did not fall with the limit, so the cuts are undone. The service is slower, or else other
-            // gateways keep its queue full. Believed in full, that would raise each one's target in turn, without end.
-            least = Math.max(least, gradient.settledLimit());
-            double discount = Math.max(
-                    LEAST_MARGIN / Baseline.margin(gradient.exactLimit()),
-                    baseline.latency().typical() / measured.typical());
-            baseline.prove(measured.times(discount));
-        } else {
-            baseline.prove(measured);
-        }
+        double least = Math.max(gradient.limit(), flat ? gradient.settledLimit() : 0);
         double knee = trigger.levelFor(baseline.latency());
         gradient.cruise(Math.max(least, trigger.levelFor(baseline.target(knee))), false, Reason.PROBED);
     }

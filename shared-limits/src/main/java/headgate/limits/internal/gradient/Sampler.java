@@ -1,0 +1,43 @@
+package headgate.limits.internal.gradient;
+
+import java.util.function.LongSupplier;
+
+/** Thins out samples that come faster than the gradient has any use for, so that their cost stays bounded. */
+final class Sampler {
+    /** One sample in this time, or 20,000 a second, gives a precise reading in a few milliseconds. */
+    private static final long SPACING_NANOS = 50_000;
+    /** The clock is read once in so many samples. */
+    private static final int BATCH = 64;
+    /** Thinner than this saves nothing more, and would be slow to notice that traffic has ebbed. */
+    private static final int LONGEST_STRIDE = 64;
+
+    private final LongSupplier clock;
+    private volatile int stride = 1;
+    /** Shared without a lock. A lost update only moves the next sample by one. */
+    private int skipped;
+
+    private int taken;
+    private long batchBegan;
+
+    Sampler(LongSupplier clock) {
+        this.clock = clock;
+        batchBegan = clock.getAsLong();
+    }
+
+    /** Whether to leave a sample out. Safe from any thread. */
+    boolean skips() {
+        return stride > 1 && ++skipped < stride;
+    }
+
+    /** Counts a sample that was used. One thread at a time. */
+    void onTaken() {
+        skipped = 0;
+        if (++taken == BATCH) {
+            long now = clock.getAsLong();
+            long fitting = SPACING_NANOS * BATCH * stride / Math.max(1, now - batchBegan);
+            stride = Math.clamp(fitting, 1, LONGEST_STRIDE);
+            batchBegan = now;
+            taken = 0;
+        }
+    }
+}
