@@ -20,6 +20,7 @@ final class Surge {
 
     private boolean surging;
     private long since;
+    private long lastFull;
     private double limitBefore;
     private long answersSince;
     private boolean paced;
@@ -42,8 +43,11 @@ final class Surge {
         paced |= answers >= ANSWERS_TO_KNOW && now - since > EXPECTED_SILENCE * meanNanos;
         int doublings = (int) Math.min(Integer.SIZE, (now - since) / DOUBLING_NANOS);
         if (!paced && gradient.limit() < Math.scalb(limitBefore, doublings)) {
-            gradient.raise(1, Reason.AWAITING_ANSWERS);
+            // Calls admitted under an earlier policy may be far more than the limit, and few callers may be asking.
+            boolean behind = answers == 0 && now - lastFull >= DOUBLING_NANOS;
+            gradient.raise(behind ? gradient.limit() : 1, Reason.AWAITING_ANSWERS);
         }
+        lastFull = now;
     }
 
     void onAnswer(Answer answer, int limit) {
