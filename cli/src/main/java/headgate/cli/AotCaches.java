@@ -118,11 +118,14 @@ final class AotCaches {
         }
     }
 
-    private boolean awaitEnd(Process training) throws InterruptedException {
+    private boolean awaitEnd(Process training) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + LONGEST.toNanos();
         while (!training.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-            if (!wanted.getAsBoolean() || System.nanoTime() - deadline > 0) {
+            if (!wanted.getAsBoolean()) {
                 return false;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new IOException("the training run took over " + LONGEST.toMinutes() + " minutes");
             }
         }
         return true;

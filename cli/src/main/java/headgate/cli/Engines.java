@@ -2,9 +2,22 @@ package headgate.cli;
 
 import headgate.core.Engine;
 import headgate.core.config.EngineKind;
+import java.net.BindException;
+import java.util.Objects;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Finds an engine by the name of its class, so that a process loads only the one that it runs. */
 public final class Engines {
+    /** Held here, because a logger that is collected forgets its filter. */
+    private static final Logger SPRING_START = Logger.getLogger("org.springframework.boot.SpringApplication");
+
+    static {
+        // Spring logs a port in use before it throws. The command says that once, and in the user's terms.
+        SPRING_START.setFilter(event -> Stream.iterate(event.getThrown(), Objects::nonNull, Throwable::getCause)
+                .noneMatch(BindException.class::isInstance));
+    }
+
     private Engines() {}
 
     public static Engine load(EngineKind kind) {

@@ -33,7 +33,8 @@ final class ReloadCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         List<Json> changes = result.get("changes").items();
         String generation = Logs.printable(result.text("generation"));
-        out.println("Reloaded, generation " + generation + (changes.isEmpty() ? ": nothing changed." : ":"));
+        String same = ": nothing changed. Saving the file reloads it too, so an edit may be in force already.";
+        out.println("Reloaded, generation " + generation + (changes.isEmpty() ? same : ":"));
         changes.forEach(change -> out.println("  " + Logs.printable(change.text())));
         return ExitCode.OK;
     }
