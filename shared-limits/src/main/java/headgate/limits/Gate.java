@@ -78,7 +78,7 @@ final class Gate implements LeaseHolder {
         Rules current = rules;
         LimitPolicy policy = current.policy();
         boolean entered = policy.tryEnter();
-        if (entered && !tryRaiseTotal(current) && !(makeRoom(policy) && tryRaiseTotal(current))) {
+        if (entered && !findRoom(current)) {
             policy.exit();
             entered = false;
         }
@@ -94,6 +94,16 @@ final class Gate implements LeaseHolder {
             queue.tier(priority).hold(key);
         }
         return new Permit(this, policy, !entered, occupancy.inFlight(), priority, key);
+    }
+
+    /** Asks as long as the limit rises: the permits of an earlier policy may hold the total far above it. */
+    private boolean findRoom(Rules current) {
+        while (!tryRaiseTotal(current)) {
+            if (!makeRoom(current.policy())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Lets the policy raise its limit, unless it was the lease that stood in the way. */
