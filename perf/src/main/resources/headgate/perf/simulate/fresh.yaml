@@ -1,4 +1,4 @@
-# Written after the gradient was tuned, and never used to tune it.
+# Held out: the gradient is never tuned on these.
 - name: rolling-restart
   description: A third of the workers are away for 6 s in every 15, at 85% load.
   scored: [15, 90]
