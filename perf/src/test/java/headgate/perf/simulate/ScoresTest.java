@@ -54,6 +54,12 @@ class ScoresTest {
     }
 
     @Test
+    void aReplicaDoesNotTakeTheOthersBacklogForASlowerService() {
+        Scenario onset = ScenarioFiles.family("onset").getFirst();
+        assertThat(Contender.GRADIENT.play(onset, 2).latencyRatio(50)).isLessThan(1.5);
+    }
+
+    @Test
     void theGradientLeadsItsRivalsAndNoLimitDrowns() {
         Set<String> names = Set.of("short-noisy", "short-cold", "short-shrink", "short-slower");
         List<Contender> rivals =

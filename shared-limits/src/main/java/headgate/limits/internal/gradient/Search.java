@@ -74,7 +74,12 @@ final class Search implements Phase {
 
     private void conclude(Gradient gradient, Reading reading, Latency found) {
         boolean slower = found.clearlyAbove(gradient.baseline.latency());
-        if (slower && gradient.healthyLimit() > 0 && !busiest.latency().clearlyAbove(found)) {
+        // What was found includes an earlier reading, which may have met other gateways' backlog.
+        boolean stillSlow = reading.latency().clearlyAbove(gradient.baseline.latency());
+        if (slower
+                && stillSlow
+                && gradient.healthyLimit() > 0
+                && !busiest.latency().clearlyAbove(found)) {
             // As slow with few calls as with many: it has become slower, and is not full.
             gradient.baseline.guess(found);
             gradient.reopen(reading, false, Reason.SLOWER_NOT_FULL);
