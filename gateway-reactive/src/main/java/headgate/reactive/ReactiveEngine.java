@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
@@ -18,7 +20,18 @@ import org.springframework.core.NestedExceptionUtils;
  * declare them in the system property {@code spring.main.sources}, and their JARs in {@code headgate.filter-path}.
  */
 public final class ReactiveEngine implements Engine {
+    /** Held here, because a logger that is collected forgets its filter. */
+    private static final Logger SPRING_START = Logger.getLogger("org.springframework.boot.SpringApplication");
+
+    private static final Logger SPRING_CONTEXT = Logger.getLogger(
+            "org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext");
+
     static {
+        // Spring logs a port in use before it throws. The caller says that once, and in the user's terms.
+        SPRING_START.setFilter(event -> Stream.iterate(event.getThrown(), Objects::nonNull, Throwable::getCause)
+                .noneMatch(BindException.class::isInstance));
+        SPRING_CONTEXT.setFilter(event -> !String.valueOf(event.getMessage()).contains("cancelling refresh"));
+
         // Netty's sampling costs 2% of a request. The tests track every buffer instead.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
     }
