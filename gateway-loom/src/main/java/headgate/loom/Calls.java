@@ -46,7 +46,9 @@ final class Calls implements AutoCloseable {
 
     void start(Exchange exchange) {
         if (pool == null) {
-            spawn(() -> Call.run(() -> gateway.open(exchange.connection(), exchange), exchange, ProxyCall::start));
+            Runnable call =
+                    () -> Call.run(() -> gateway.open(exchange.connection(), exchange), exchange, ProxyCall::start);
+            exchange.loop().handoff.add(() -> spawn(call));
             return;
         }
         // Opened now, so that a drain waits for the calls in the pool's queue, and the log counts their time there.

@@ -172,7 +172,10 @@ final class Inlet {
                 source.suspendReads();
             }
         }
-        wake();
+        Thread parked = waiter;
+        if (parked != null) {
+            loop.handoff.add(() -> LockSupport.unpark(parked));
+        }
         listener.run();
     }
 

@@ -34,6 +34,8 @@ final class Loop {
     /** Large enough for a TLS record. */
     final BufferPool buffers = new BufferPool(Inlet.CAPACITY);
 
+    final Handoff handoff = new Handoff(this);
+
     private final XnioIoThread thread;
     private final Set<Link> links = new HashSet<>();
     private boolean draining;

@@ -26,7 +26,8 @@ public final class GatewayProcess implements AutoCloseable {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-XX:ActiveProcessorCount=2",
+                // The tests in this JVM have the machine's cores, so these cover what an engine does with one.
+                "-XX:ActiveProcessorCount=1",
                 "--enable-native-access=ALL-UNNAMED",
                 "headgate.cli.Main",
                 "run",
