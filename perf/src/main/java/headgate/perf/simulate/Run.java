@@ -110,7 +110,8 @@ final class Run {
         Call call = new Call(now, current.work(requests), doomed, requests.nextInt(shards.length), drawSender());
         tally.onArrival(call, latencyAlone(call), servableShare(current));
         int serving = now < scenario.from() ? Math.max(1, gates.size() - 1) : gates.size();
-        gates.get(requests.nextInt(serving)).offer(scenario.senders().get(call.sender), exit -> forward(call, exit));
+        int replica = requests.nextInt(serving);
+        gates.get(replica).offer(scenario.senders().get(call.sender), exit -> forward(call, replica, exit));
     }
 
     private int drawSender() {
@@ -142,11 +143,11 @@ final class Run {
         return share >= 1 ? 1 : current.frozen() ? 0 : share;
     }
 
-    private void forward(Call call, Gate.Exit exit) {
+    private void forward(Call call, int replica, Gate.Exit exit) {
         call.admitted = now;
         call.exit = exit;
         byAdmission.add(call);
-        tally.onAdmission(call);
+        tally.onAdmission(call, replica);
         if (call.doomed || !shards[call.shard].accept(call, now)) {
             call.outcome = call.doomed ? scenario.errorsAre() : Outcome.OVERLOADED;
             send(call, SECONDS_TO_REFUSE);

@@ -2,6 +2,7 @@ package headgate.perf.simulate;
 
 import headgate.limits.Outcome;
 import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import org.HdrHistogram.Histogram;
 
 /** What became of the requests that arrived in a scenario's scored span. */
@@ -16,8 +17,8 @@ final class Tally {
     private final Histogram inTime;
     private final long[] sent;
     private final long[] served;
+    private final long[] admittedByReplica;
     private double servable;
-    private long admitted;
     private long refusedByService;
 
     Tally(Scenario scenario) {
@@ -27,6 +28,7 @@ final class Tally {
         inTime = new Histogram(1000, deadline, 3);
         sent = new long[scenario.senders().size()];
         served = new long[sent.length];
+        admittedByReplica = new long[scenario.replicas()];
     }
 
     void onArrival(Call call, double latencyAlone, double servableShare) {
@@ -39,8 +41,8 @@ final class Tally {
         }
     }
 
-    void onAdmission(Call call) {
-        admitted += isScored(call) ? 1 : 0;
+    void onAdmission(Call call, int replica) {
+        admittedByReplica[replica] += isScored(call) ? 1 : 0;
     }
 
     void onAnswer(Call call, double latency) {
@@ -71,13 +73,23 @@ final class Tally {
 
     /** Latency of admitted requests, with their wait, over an idle service's. Late ones count at the deadline. */
     double latencyRatio(double percentile) {
-        double amongInTime = percentile * (admitted - refusedByService) / inTime.getTotalCount();
+        double amongInTime = percentile * (admitted() - refusedByService) / inTime.getTotalCount();
         double seen = amongInTime <= 100 ? inTime.getValueAtPercentile(amongInTime) : deadline;
         return seen / alone.getValueAtPercentile(percentile);
     }
 
     double shedPercent() {
-        return 100 - 100.0 * admitted / Arrays.stream(sent).sum();
+        return 100 - 100.0 * admitted() / Arrays.stream(sent).sum();
+    }
+
+    private long admitted() {
+        return Arrays.stream(admittedByReplica).sum();
+    }
+
+    /** The most requests that one replica admitted, over the fewest. */
+    double shareRatio() {
+        LongSummaryStatistics shares = Arrays.stream(admittedByReplica).summaryStatistics();
+        return (double) shares.getMax() / shares.getMin();
     }
 
     double refusedByServicePercent() {

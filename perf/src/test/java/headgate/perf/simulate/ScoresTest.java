@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import headgate.perf.simulate.SimulationReport.Ranking;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +16,11 @@ class ScoresTest {
     private static final long SEED = 1001;
 
     private static Scenario named(String name) {
-        return SCENARIOS.stream()
+        return named(name, SCENARIOS);
+    }
+
+    private static Scenario named(String name, List<Scenario> among) {
+        return among.stream()
                 .filter(scenario -> scenario.name().equals(name))
                 .findFirst()
                 .orElseThrow();
@@ -55,8 +60,21 @@ class ScoresTest {
 
     @Test
     void aReplicaDoesNotTakeTheOthersBacklogForASlowerService() {
-        Scenario onset = ScenarioFiles.family("onset").getFirst();
+        Scenario onset = named("replicas-onset", ScenarioFiles.family("onset"));
         assertThat(Contender.GRADIENT.play(onset, 2).latencyRatio(50)).isLessThan(1.5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"replicas-new, 1.4", "replicas-settled, 1.3"})
+    void replicasShareAServiceAndKeepItsLatencyLow(String name, double usualShareRatio) {
+        Scenario scenario = named(name, ScenarioFiles.family("onset"));
+        List<Tally> runs = LongStream.rangeClosed(1, 12)
+                .mapToObj(seed -> Contender.GRADIENT.play(scenario, seed))
+                .toList();
+
+        assertThat(runs).allSatisfy(run -> assertThat(run.latencyRatio(50)).isLessThan(1.45));
+        assertThat(runs.stream().mapToDouble(Tally::shareRatio).average().orElseThrow())
+                .isLessThan(usualShareRatio);
     }
 
     @Test

@@ -71,9 +71,19 @@ final class Probe implements Phase {
     }
 
     private void finish(Gradient gradient, Latency measured) {
+        if (hasGrown(gradient)
+                && measured.typical() > gradient.baseline.latency().typical()) {
+            // A limit grows only while latency is under its target, so what is new here is other gateways' queue.
+            resume(gradient, false);
+            return;
+        }
         boolean flat = isFlat(gradient, measured);
         gradient.baseline.prove(flat ? measured.times(discount(gradient, measured)) : measured);
         resume(gradient, flat);
+    }
+
+    private boolean hasGrown(Gradient gradient) {
+        return gradient.baseline.isProven() && gradient.settledLimit() > 0 && trigger.level() > gradient.settledLimit();
     }
 
     /** Whether latency has risen and did not fall with the limit: a slower service, or a queue that others fill. */

@@ -10,7 +10,7 @@ package headgate.limits.internal.gradient;
  */
 record Reading(Latency latency, double mean, double level, int peak, int count, boolean timedOut) {
     /** An error this small is well inside the narrowest margin between baseline and target. */
-    private static final double PRECISION = 0.04;
+    static final double PRECISION = 0.04;
     /** A wider margin allows an error of this share of it, so that a small service need not wait for many answers. */
     private static final double SHARE_OF_MARGIN = 0.18;
 

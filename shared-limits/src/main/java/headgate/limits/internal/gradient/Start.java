@@ -1,5 +1,7 @@
 package headgate.limits.internal.gradient;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Nothing is known yet. The limit grows to whatever is asked for, until calls admitted among many prove slower than
  * calls admitted among few.
@@ -10,11 +12,15 @@ package headgate.limits.internal.gradient;
 final class Start implements Phase {
     /** An answer that took more than this multiple of those before it is no reason to grow. */
     private static final double LATE = 2;
+    /** So many answers with room to spare make a better baseline than a search among other gateways' calls. */
+    private static final int CALM_ANSWERS = 100;
 
     private final Trend logLatency = new Trend();
     private final Surge surge;
     private boolean crowded;
     private boolean wasHealthy;
+    private long answers;
+    private @Nullable Latency calm;
 
     /** A limit that somebody chose grows only on the evidence of answers. */
     Start(boolean limitWasGiven) {
@@ -45,6 +51,7 @@ final class Start implements Phase {
     public void onAnswer(Gradient gradient, Answer answer) {
         double log = Math.log((double) answer.nanos());
         logLatency.add(answer.level(), log);
+        answers++;
         surge.onAnswer(answer, gradient.limit());
         crowded = logLatency.isRising();
         boolean wanted = answer.inFlight() >= gradient.limit() || gradient.limit() < Open.SLACK * answer.level();
@@ -62,18 +69,37 @@ final class Start implements Phase {
                 new Latency(Math.exp(logLatency.meanFigure()), reading.latency().error()));
         boolean full = reading.peak() >= gradient.limit();
         if (!crowded && (gradient.isWarmingUp() || (full && !gradient.isHeldDown()))) {
-            wasHealthy |= !full;
+            if (!full) {
+                noteCalm(reading);
+            }
             gradient.nextWindow();
         } else if (gradient.isObserving()) {
             gradient.enter(new Watch(reading), gradient.limit(), Reason.KEEPING_UP);
         } else if (full) {
             gradient.setHealthyLimit(wasHealthy ? gradient.limit() : 0);
-            Probe.start(gradient, reading);
+            if (calm == null) {
+                Probe.start(gradient, reading);
+            } else {
+                gradient.baseline.prove(calm);
+                gradient.cruise(reading.levelFor(gradient.target()), true, Reason.ABOVE_TARGET);
+            }
         } else if (crowded) {
+            if (calm != null) {
+                gradient.baseline.prove(calm);
+            }
             gradient.steer(new Open(reading, true), reading.peak(), Reason.CROWDED);
         } else if (reading.isPrecise()) {
             gradient.baseline.prove(reading.latency());
             gradient.enter(new Open(reading, true, surge), gradient.limit(), Reason.KEEPING_UP);
+        }
+    }
+
+    /** Remembers the latency so far, which the first answers of an overload would spoil. */
+    private void noteCalm(Reading reading) {
+        wasHealthy = true;
+        double error = reading.latency().error() * Math.sqrt((double) reading.count() / answers);
+        if (answers >= CALM_ANSWERS && error <= Reading.PRECISION) {
+            calm = new Latency(Math.exp(logLatency.meanFigure()), error);
         }
     }
 }
