@@ -65,7 +65,7 @@ class ScoresTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"replicas-new, 1.4", "replicas-settled, 1.3"})
+    @CsvSource({"replicas-new, 1.4", "replicas-settled, 1.2"})
     void replicasShareAServiceAndKeepItsLatencyLow(String name, double usualShareRatio) {
         Scenario scenario = named(name, ScenarioFiles.family("onset"));
         List<Tally> runs = LongStream.rangeClosed(1, 12)
