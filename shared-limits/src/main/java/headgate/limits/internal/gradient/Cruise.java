@@ -4,8 +4,6 @@ package headgate.limits.internal.gradient;
 final class Cruise implements Phase {
     /** A limit that has moved by this factor may be following a change of speed, not of capacity. */
     private static final double DRIFT = 1.4;
-    /** Without a pull back to the settled limit, a few percent between replicas' baselines decide their shares. */
-    private static final double PULL = 0.15;
     /** The overload is over after this many limits' worth of prompt answers with nothing shed. */
     private static final int CALM_ROUNDS = 32;
     /** Each window in a row that finds spare capacity raises the step to this power, so that much is found soon. */
@@ -34,7 +32,7 @@ final class Cruise implements Phase {
     @Override
     public void onReading(Gradient gradient, Reading reading) {
         Latency seen = reading.latency();
-        Latency target = pulledTarget(gradient);
+        Latency target = gradient.target();
         double limit = gradient.exactLimit();
         boolean slow = seen.clearlyAbove(target);
         if (!slow && !reading.isPreciseFor(limit) && !(reading.isWhole() && target.clearlyAbove(seen))) {
@@ -67,18 +65,12 @@ final class Cruise implements Phase {
         }
     }
 
-    /** The target, raised for a limit under the settled one and lowered for one above it. */
-    private static Latency pulledTarget(Gradient gradient) {
-        double shortfall = Math.clamp(gradient.settledLimit() / gradient.exactLimit(), 1 / DRIFT, DRIFT);
-        return gradient.target().times(Math.pow(shortfall, PULL));
-    }
-
     /** The factor for the limit. Latency that stays near the baseline as the limit rises means capacity to find. */
     private double step(Gradient gradient, Reading reading) {
         Latency target = gradient.target();
         double halfway = Math.sqrt(gradient.baseline.latency().typical() * target.typical());
         easyWindows = reading.latency().typical() < halfway && gradient.hasShed() ? easyWindows + 1 : 0;
-        double step = reading.gradient(easyWindows > 0 ? target : pulledTarget(gradient));
+        double step = reading.gradient(target);
         return easyWindows > 1 ? Math.min(LARGEST_STEP, Math.pow(step, Math.pow(ACCELERATION, easyWindows - 1))) : step;
     }
 }

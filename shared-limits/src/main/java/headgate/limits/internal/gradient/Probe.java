@@ -72,6 +72,7 @@ final class Probe implements Phase {
 
     private void finish(Gradient gradient, Latency measured) {
         if (hasGrown(gradient)
+                && !gradient.baseline.isDoubted()
                 && measured.typical() > gradient.baseline.latency().typical()) {
             // A limit grows only while latency is under its target, so what is new here is other gateways' queue.
             resume(gradient, false);
