@@ -28,7 +28,9 @@ class BlockingTest extends Contract {
         List<RecordedEvent> pins = recordUnderLoad("jdk.VirtualThreadPinned");
 
         assertThat(pins).as("the pin that shows the recording works").anyMatch(BlockingTest::isControl);
-        assertThat(pins).filteredOn(pin -> !isControl(pin) && !loadsAClass(pin)).isEmpty();
+        assertThat(pins)
+                .filteredOn(pin -> !isControl(pin) && !loadsAClass(pin) && !awaitsALockOfTheJvm(pin))
+                .isEmpty();
     }
 
     @Test
@@ -103,6 +105,12 @@ class BlockingTest extends Contract {
         return event.hasField("parkedClass")
                 && event.getClass("parkedClass") != null
                 && event.getClass("parkedClass").getName().contains("ReentrantLock$");
+    }
+
+    /** Threads that first use a class together meet at a lock inside the JVM, which leaves no frame to tell it by. */
+    private static boolean awaitsALockOfTheJvm(RecordedEvent pin) {
+        return "Contended monitor enter".equals(pin.getString("blockingOperation"))
+                && pin.getString("pinnedReason").startsWith("Freeze or preempt failed");
     }
 
     /** The JVM reads a class from its file, and holds up other threads that need it. That happens once for each. */
