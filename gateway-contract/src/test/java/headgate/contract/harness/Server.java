@@ -40,6 +40,7 @@ public final class Server implements AutoCloseable {
     private volatile Consumer<Exchange> script;
     private volatile int healthStatus = 200;
     private volatile boolean ignoring;
+    private volatile boolean leaving;
     private ServerSocket listener;
     private CompletableFuture<Void> accepting;
 
@@ -109,6 +110,7 @@ public final class Server implements AutoCloseable {
 
     /** Listens again after {@link #close}. */
     public void start() {
+        leaving = false;
         try {
             ServerSocket bound = new ServerSocket(port, 1024, InetAddress.getLoopbackAddress());
             listener = bound;
@@ -134,6 +136,7 @@ public final class Server implements AutoCloseable {
 
     /** From now on, the connections that the test has not finished with are only watched for their end. */
     void leaveExchanges() {
+        leaving = true;
         unfinished.forEach(exchange -> exchange.finished.complete(false));
     }
 
@@ -185,7 +188,8 @@ public final class Server implements AutoCloseable {
             Consumer<Exchange> current = script;
             if (current == null) {
                 arrivals.add(exchange);
-                return exchange.finished.join();
+                // A head may be read only after its call has ended, and then nobody is left to finish it.
+                return !leaving && exchange.finished.join();
             }
             current.accept(exchange);
             return exchange.finished.getNow(false);
