@@ -28,9 +28,7 @@ class BlockingTest extends Contract {
         List<RecordedEvent> pins = recordUnderLoad("jdk.VirtualThreadPinned");
 
         assertThat(pins).as("the pin that shows the recording works").anyMatch(BlockingTest::isControl);
-        assertThat(pins)
-                .filteredOn(pin -> !isControl(pin) && !loadsAClass(pin) && !awaitsALockOfTheJvm(pin))
-                .isEmpty();
+        assertThat(pins).filteredOn(pin -> !isControl(pin) && !loadsAClass(pin)).isEmpty();
     }
 
     @Test
@@ -50,6 +48,8 @@ class BlockingTest extends Contract {
     private List<RecordedEvent> recordUnderLoad(String... kinds) throws IOException, InterruptedException {
         start("pools.app.limit.max-concurrent: 4", "access-log: access.log");
         server.answer(exchange -> exchange.ok(exchange.request().body()));
+        // Threads that first use a class together meet at locks inside the JVM, which is no wait of ours.
+        load();
         Path events = folder.resolve("events.jfr");
         try (Recording recording = new Recording()) {
             for (String kind : kinds) {
@@ -105,12 +105,6 @@ class BlockingTest extends Contract {
         return event.hasField("parkedClass")
                 && event.getClass("parkedClass") != null
                 && event.getClass("parkedClass").getName().contains("ReentrantLock$");
-    }
-
-    /** Threads that first use a class together meet at a lock inside the JVM, which leaves no frame to tell it by. */
-    private static boolean awaitsALockOfTheJvm(RecordedEvent pin) {
-        return "Contended monitor enter".equals(pin.getString("blockingOperation"))
-                && pin.getString("pinnedReason").startsWith("Freeze or preempt failed");
     }
 
     /** The JVM reads a class from its file, and holds up other threads that need it. That happens once for each. */
