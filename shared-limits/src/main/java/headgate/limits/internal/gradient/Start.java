@@ -19,7 +19,6 @@ final class Start implements Phase {
     private final Surge surge;
     private boolean crowded;
     private boolean wasHealthy;
-    private long answers;
     private @Nullable Latency calm;
 
     /** A limit that somebody chose grows only on the evidence of answers. */
@@ -51,7 +50,6 @@ final class Start implements Phase {
     public void onAnswer(Gradient gradient, Answer answer) {
         double log = Math.log((double) answer.nanos());
         logLatency.add(answer.level(), log);
-        answers++;
         surge.onAnswer(answer, gradient.limit());
         crowded = logLatency.isRising();
         boolean wanted = answer.inFlight() >= gradient.limit() || gradient.limit() < Open.SLACK * answer.level();
@@ -97,7 +95,8 @@ final class Start implements Phase {
     /** Remembers the latency so far, which the first answers of an overload would spoil. */
     private void noteCalm(Reading reading) {
         wasHealthy = true;
-        double error = reading.latency().error() * Math.sqrt((double) reading.count() / answers);
+        double answers = logLatency.count();
+        double error = reading.latency().error() * Math.sqrt(reading.count() / answers);
         if (answers >= CALM_ANSWERS && error <= Reading.PRECISION) {
             calm = new Latency(Math.exp(logLatency.meanFigure()), error);
         }

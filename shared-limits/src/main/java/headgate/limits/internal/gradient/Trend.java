@@ -28,6 +28,10 @@ final class Trend {
         sumOfProducts *= kept;
     }
 
+    double count() {
+        return count;
+    }
+
     double meanFigure() {
         return sumOfFigures / count;
     }
