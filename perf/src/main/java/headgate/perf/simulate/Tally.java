@@ -2,7 +2,7 @@ package headgate.perf.simulate;
 
 import headgate.limits.Outcome;
 import java.util.Arrays;
-import java.util.LongSummaryStatistics;
+import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
 
 /** What became of the requests that arrived in a scenario's scored span. */
@@ -83,13 +83,11 @@ final class Tally {
     }
 
     private long admitted() {
-        return Arrays.stream(admittedByReplica).sum();
+        return admittedByReplica().sum();
     }
 
-    /** The most requests that one replica admitted, over the fewest. */
-    double shareRatio() {
-        LongSummaryStatistics shares = Arrays.stream(admittedByReplica).summaryStatistics();
-        return (double) shares.getMax() / shares.getMin();
+    LongStream admittedByReplica() {
+        return Arrays.stream(admittedByReplica);
     }
 
     double refusedByServicePercent() {

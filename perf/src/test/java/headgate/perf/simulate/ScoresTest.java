@@ -76,14 +76,22 @@ class ScoresTest {
 
     @Test
     void replicasShareAServiceAndKeepItsLatencyLow() {
-        Scenario scenario = named("replicas-new", ScenarioFiles.family("onset"));
+        Scenario scenario = named("replicas-settled", ScenarioFiles.family("onset"));
         List<Tally> runs = LongStream.rangeClosed(1, 12)
                 .mapToObj(seed -> Contender.GRADIENT.play(scenario, seed))
                 .toList();
 
         assertThat(runs).allSatisfy(run -> assertThat(run.latencyRatio(50)).isLessThan(1.5));
-        assertThat(runs.stream().mapToDouble(Tally::shareRatio).average().orElseThrow())
+        assertThat(runs.stream()
+                        .mapToDouble(ScoresTest::mostOverFewestAdmitted)
+                        .average()
+                        .orElseThrow())
                 .isLessThan(1.6);
+    }
+
+    private static double mostOverFewestAdmitted(Tally run) {
+        var shares = run.admittedByReplica().summaryStatistics();
+        return (double) shares.getMax() / shares.getMin();
     }
 
     @ParameterizedTest

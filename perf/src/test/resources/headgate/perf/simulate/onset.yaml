@@ -6,7 +6,7 @@
     - {workers: 16, ms: 50, sigma: 0.25, load: 0.47}
     - {at: 6, load: 3}
 
-- name: replicas-new
+- name: replicas-settled
   description: The same overload, for long enough that shares settle.
   scored: [0, 50]
   replicas: 3
