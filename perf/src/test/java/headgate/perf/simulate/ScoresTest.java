@@ -101,6 +101,14 @@ class ScoresTest {
         assertThat(run.goodputPercent()).isGreaterThan(92);
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {5, 13, 33, 47, 59})
+    void aFirstBaselineLeavesRoomForAServiceThatGrowsAndSlowsALittle(long seedWithAQuickSearch) {
+        Scenario scenario = named("grows-and-slows", ScenarioFiles.family("onset"));
+        assertThat(Contender.GRADIENT.play(scenario, seedWithAQuickSearch).goodputPercent())
+                .isGreaterThan(92);
+    }
+
     @Test
     void theGradientLeadsItsRivalsAndNoLimitDrowns() {
         Set<String> names = Set.of("short-noisy", "short-cold", "short-shrink", "short-slower");

@@ -44,12 +44,12 @@ final class Baseline {
         doubted = false;
     }
 
-    /** Whether the latest probe was set aside. One slow probe may be other gateways' doing, but hardly two in a row. */
+    /** Whether the latest probe was not believed in full. One slow probe may be other gateways' doing, but hardly two in a row. */
     boolean isDoubted() {
         return doubted;
     }
 
-    /** Takes what a search found, in place of a probe that came out slower. */
+    /** Takes a figure that is lower than the latest probe's. */
     void doubt(Latency found) {
         prove(found);
         doubted = true;

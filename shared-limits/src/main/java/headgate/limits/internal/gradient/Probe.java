@@ -8,6 +8,10 @@ final class Probe implements Phase {
     private static final double STILL_FALLING = 0.85;
     /** A baseline that has risen is discounted until its target is only this far above what was measured. */
     private static final double LEAST_MARGIN = 1.03;
+    /** A first baseline is measured this well. One that is a tenth too low leaves the limit no room to grow. */
+    private static final double FIRST_PRECISION = 0.02;
+    /** Where answers are noisy, it is taken after this many limits' worth, since a probe costs goodput. */
+    private static final int FIRST_ROUNDS = 8;
 
     /** The reading that raised the doubt, taken under full load. */
     private final Reading trigger;
@@ -57,17 +61,26 @@ final class Probe implements Phase {
         } else if (!gradient.isAtFloor() && seen.typical() < STILL_FALLING * expected.typical()) {
             double lower = Math.floor(UNDER_THE_KNEE * gradient.limit());
             gradient.enter(new Probe(trigger, seen, true), lower, Reason.PROBING);
+        } else if (needsMoreAnswers(gradient, reading)) {
+            return;
         } else if (searched
                 && seen.typical() > expected.typical() * (1 + expected.error())
                 && !gradient.baseline.isDoubted()) {
             // Slower than the search found: other gateways may have filled the queue again.
-            gradient.baseline.doubt(expected);
+            // But a search takes few answers, too few to give a first baseline alone.
+            gradient.baseline.doubt(gradient.baseline.isProven() ? expected : expected.blend(seen));
             resume(gradient, isFlat(gradient, seen));
         } else if (expected.agreesWith(seen)) {
             finish(gradient, new Latency(expected.typical(), Math.max(expected.error(), seen.error())).blend(seen));
         } else {
             finish(gradient, seen);
         }
+    }
+
+    private static boolean needsMoreAnswers(Gradient gradient, Reading reading) {
+        return !gradient.baseline.isProven()
+                && reading.latency().error() > FIRST_PRECISION
+                && reading.count() < (long) FIRST_ROUNDS * gradient.limit();
     }
 
     private void finish(Gradient gradient, Latency measured) {
