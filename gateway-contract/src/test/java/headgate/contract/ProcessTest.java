@@ -20,7 +20,7 @@ class ProcessTest extends Rig {
     @Test
     void hangUpReloadsAndTerminateDrains() throws IOException {
         save(ONE_PERMIT, "drain.timeout: 5m");
-        try (GatewayProcess gateway = launch()) {
+        try (GatewayProcess gateway = launch("ulimit -n " + OPEN_FILES)) {
             Wire first = send(get("/running"));
             Exchange holder = server.take();
             Wire second = send(get("/queued"));
@@ -42,9 +42,20 @@ class ProcessTest extends Rig {
     }
 
     @Test
+    void hangUpReloadsUnderNohupToo() throws IOException {
+        save(ONE_PERMIT);
+        try (GatewayProcess gateway = launch("trap '' HUP")) {
+            long reloads = reloadsIn(gateway);
+            gateway.signal("HUP");
+            eventually(() -> assertThat(reloadsIn(gateway)).isGreaterThan(reloads));
+            assertThat(admin.readiness()).isEqualTo(200);
+        }
+    }
+
+    @Test
     void runningOutOfFileDescriptorsIsSurvived() throws IOException {
         save("pools.app.eject.after-failures: 1", "pools.app.retry.attempts: 1");
-        try (GatewayProcess gateway = launch()) {
+        try (GatewayProcess gateway = launch("ulimit -n " + OPEN_FILES)) {
             Wire early = send(get("/early"));
             Exchange held = server.take();
             Wire late = connect();
@@ -73,8 +84,8 @@ class ProcessTest extends Rig {
         }
     }
 
-    private GatewayProcess launch() throws IOException {
-        GatewayProcess gateway = new GatewayProcess(file(), OPEN_FILES);
+    private GatewayProcess launch(String setUp) throws IOException {
+        GatewayProcess gateway = new GatewayProcess(file(), setUp);
         try {
             eventually(() -> assertThat(admin.readiness()).isEqualTo(200));
             return gateway;

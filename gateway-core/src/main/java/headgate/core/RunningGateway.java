@@ -109,7 +109,7 @@ public final class RunningGateway implements AutoCloseable {
 
     /** SIGHUP reloads. SIGTERM and SIGINT drain, and a second one ends the drain at once. */
     private void handleSignals() {
-        Signals.handle("HUP", gateway::reload);
+        Signals.handleHangUp(gateway::reload);
         Runnable stop = () -> {
             if (draining.get()) {
                 close();

@@ -1,5 +1,11 @@
 package headgate.core;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -10,10 +16,34 @@ import java.lang.reflect.InvocationTargetException;
  * of it in a way that cannot be suppressed, so it is reached by name.
  */
 final class Signals {
+    /** The same in every Unix. */
+    private static final int SIGHUP = 1;
+
+    private static final MemorySegment SIG_DFL = MemorySegment.NULL;
+
     private Signals() {}
 
-    /** The action runs on a new thread for each signal. */
+    /** The action runs on a new thread for each signal. One that the process was started to ignore stays ignored. */
     static void handle(String name, Runnable action) {
+        handleUnlessIgnored(name, action);
+    }
+
+    /** Also under {@code nohup}, which only asks that the process outlive a hang-up. */
+    static void handleHangUp(Runnable action) {
+        if (handleUnlessIgnored("HUP", action) == Outcome.IGNORED) {
+            stopIgnoringHangUp();
+            handle("HUP", action);
+        }
+    }
+
+    private enum Outcome {
+        HANDLED,
+        IGNORED,
+        /** This system has no such signal, or the JVM was told to leave it alone (-Xrs). */
+        UNAVAILABLE
+    }
+
+    private static Outcome handleUnlessIgnored(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -22,12 +52,25 @@ final class Signals {
                     .bindTo(action);
             Object onSignal =
                     MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
-            signal.getMethod("handle", signal, handler)
+            Object before = signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance(name), onSignal);
+            return handler.getField("SIG_IGN").get(null).equals(before) ? Outcome.IGNORED : Outcome.HANDLED;
         } catch (InvocationTargetException _) {
-            // This system has no such signal, or the JVM was told to leave it alone (-Xrs).
+            return Outcome.UNAVAILABLE;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("This JDK lacks the jdk.unsupported module", e);
+        }
+    }
+
+    /** The JVM has no call for this, and will not handle the signal until it is done. */
+    private static void stopIgnoringHangUp() {
+        Linker linker = Linker.nativeLinker();
+        var signal = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("signal"), FunctionDescriptor.ofVoid(JAVA_INT, ADDRESS));
+        try {
+            signal.invokeExact(SIGHUP, SIG_DFL);
+        } catch (Throwable e) {
+            throw new IllegalStateException("Cannot stop ignoring SIGHUP", e);
         }
     }
 }

@@ -16,12 +16,13 @@ public final class GatewayProcess implements AutoCloseable {
     private final Process process;
     private final Path log;
 
-    public GatewayProcess(Path file, int openFiles) throws IOException {
+    /** @param setUp a shell command that sets what the process inherits */
+    public GatewayProcess(Path file, String setUp) throws IOException {
         log = file.resolveSibling("gateway.log");
         ProcessBuilder builder = new ProcessBuilder(
                 "sh",
                 "-c",
-                "ulimit -n " + openFiles + " && exec \"$@\"",
+                setUp + " && exec \"$@\"",
                 "sh",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
