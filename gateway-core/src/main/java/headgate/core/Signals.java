@@ -23,27 +23,21 @@ final class Signals {
 
     private Signals() {}
 
-    /** The action runs on a new thread for each signal. One that the process was started to ignore stays ignored. */
-    static void handle(String name, Runnable action) {
-        handleUnlessIgnored(name, action);
-    }
-
     /** Also under {@code nohup}, which only asks that the process outlive a hang-up. */
     static void handleHangUp(Runnable action) {
-        if (handleUnlessIgnored("HUP", action) == Outcome.IGNORED) {
+        boolean ignored = handle("HUP", action);
+        if (ignored) {
             stopIgnoringHangUp();
             handle("HUP", action);
         }
     }
 
-    private enum Outcome {
-        HANDLED,
-        IGNORED,
-        /** This system has no such signal, or the JVM was told to leave it alone (-Xrs). */
-        UNAVAILABLE
-    }
-
-    private static Outcome handleUnlessIgnored(String name, Runnable action) {
+    /**
+     * The action runs on a new thread for each signal.
+     *
+     * @return whether the process was started to ignore the signal, in which case it stays ignored
+     */
+    static boolean handle(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -54,9 +48,10 @@ final class Signals {
                     MethodHandleProxies.asInterfaceInstance(handler, MethodHandles.dropArguments(run, 0, signal));
             Object before = signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance(name), onSignal);
-            return handler.getField("SIG_IGN").get(null).equals(before) ? Outcome.IGNORED : Outcome.HANDLED;
+            return handler.getField("SIG_IGN").get(null).equals(before);
         } catch (InvocationTargetException _) {
-            return Outcome.UNAVAILABLE;
+            // This system has no such signal, or the JVM was told to leave it alone (-Xrs).
+            return false;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("This JDK lacks the jdk.unsupported module", e);
         }
