@@ -1,6 +1,6 @@
 package headgate.cli;
 
-import headgate.core.config.Addresses;
+import headgate.core.config.yaml.Addresses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;

@@ -1,7 +1,7 @@
 package headgate.cli;
 
-import headgate.core.config.Addresses;
 import headgate.core.config.ConfigException;
+import headgate.core.config.yaml.Addresses;
 import picocli.CommandLine.Option;
 
 /** How {@code status} and {@code reload} find a gateway. The token is no flag, since others can read a command line. */

@@ -1,9 +1,9 @@
 package headgate.cli;
 
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
-import headgate.core.config.Reading;
-import headgate.core.log.Logs;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.config.yaml.Reading;
+import headgate.core.process.log.Logs;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -1,12 +1,12 @@
 package headgate.cli;
 
-import headgate.core.GatewayStatus;
-import headgate.core.RunningGateway;
-import headgate.core.config.Addresses;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
+import headgate.core.config.yaml.Addresses;
+import headgate.core.config.yaml.ConfigFile;
 import headgate.core.metrics.Telemetry;
+import headgate.core.observe.GatewayStatus;
+import headgate.core.process.RunningGateway;
 import headgate.perf.load.Arrivals;
 import headgate.perf.load.LimitedService;
 import headgate.perf.load.OpenLoop;

@@ -1,7 +1,7 @@
 package headgate.cli;
 
-import headgate.core.Engine;
 import headgate.core.config.EngineKind;
+import headgate.core.gateway.Engine;
 
 /** Finds an engine by the name of its class, so that a process loads only the one that it runs. */
 public final class Engines {

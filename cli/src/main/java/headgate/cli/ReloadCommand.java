@@ -1,7 +1,7 @@
 package headgate.cli;
 
 import headgate.core.config.ConfigException;
-import headgate.core.log.Logs;
+import headgate.core.process.log.Logs;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;

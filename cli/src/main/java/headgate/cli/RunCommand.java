@@ -1,12 +1,12 @@
 package headgate.cli;
 
-import headgate.core.RunningGateway;
-import headgate.core.config.Addresses;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
 import headgate.core.config.ConfigSource;
-import headgate.core.config.ServerFlags;
+import headgate.core.config.yaml.Addresses;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.config.yaml.ServerFlags;
+import headgate.core.process.RunningGateway;
 import headgate.core.upstream.NameLookup;
 import java.io.IOException;
 import java.lang.System.Logger.Level;

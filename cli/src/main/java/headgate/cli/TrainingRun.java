@@ -2,10 +2,10 @@ package headgate.cli;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import headgate.core.RunningGateway;
-import headgate.core.config.Addresses;
 import headgate.core.config.ConfigException;
-import headgate.core.log.Logs;
+import headgate.core.config.yaml.Addresses;
+import headgate.core.process.RunningGateway;
+import headgate.core.process.log.Logs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,10 +3,10 @@ package headgate.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import headgate.core.RunningGateway;
-import headgate.core.config.Addresses;
-import headgate.core.config.ConfigFile;
 import headgate.core.config.EngineKind;
+import headgate.core.config.yaml.Addresses;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.process.RunningGateway;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;

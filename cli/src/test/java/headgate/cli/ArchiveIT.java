@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
-import headgate.core.config.Addresses;
+import headgate.core.config.yaml.Addresses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

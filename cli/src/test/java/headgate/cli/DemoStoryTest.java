@@ -2,7 +2,7 @@ package headgate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import headgate.core.config.ConfigFile;
+import headgate.core.config.yaml.ConfigFile;
 import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
 import headgate.limits.Policy;

@@ -13,7 +13,7 @@ import headgate.contract.harness.Http;
 import headgate.contract.harness.TlsContract;
 import headgate.contract.harness.Tunnel;
 import headgate.contract.harness.Wire;
-import headgate.core.ReloadResult;
+import headgate.core.gateway.ReloadResult;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.DynamicTest;

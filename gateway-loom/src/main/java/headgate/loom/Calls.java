@@ -1,9 +1,9 @@
 package headgate.loom;
 
-import headgate.core.Failure;
-import headgate.core.Gateway;
-import headgate.core.ProxyCall;
+import headgate.core.call.Failure;
+import headgate.core.call.ProxyCall;
 import headgate.core.config.Config;
+import headgate.core.gateway.Gateway;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;

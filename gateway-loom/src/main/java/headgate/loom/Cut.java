@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import java.io.IOException;
 
 /** Ends a step early. It is an IOException so that it can pass through HttpCore's parsers. */

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import headgate.core.upstream.Endpoint;
 import java.io.IOException;
 import java.net.BindException;

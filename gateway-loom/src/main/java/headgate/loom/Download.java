@@ -1,8 +1,8 @@
 package headgate.loom;
 
-import headgate.core.Failure;
-import headgate.core.Pace;
-import headgate.core.ProxyCall;
+import headgate.core.call.Failure;
+import headgate.core.call.Pace;
+import headgate.core.call.ProxyCall;
 import headgate.core.http.Fields;
 import headgate.core.http.WireLimits;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.ClientConnection;
+import headgate.core.call.ClientConnection;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Problem;
 import headgate.core.http.Reason;

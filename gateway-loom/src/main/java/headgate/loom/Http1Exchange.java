@@ -1,7 +1,7 @@
 package headgate.loom;
 
-import headgate.core.ClientConnection;
-import headgate.core.Failure;
+import headgate.core.call.ClientConnection;
+import headgate.core.call.Failure;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Framing;

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.ClientConnection;
+import headgate.core.call.ClientConnection;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
 import io.undertow.UndertowOptions;

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.ClientConnection;
+import headgate.core.call.ClientConnection;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;

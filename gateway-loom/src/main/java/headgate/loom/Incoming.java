@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

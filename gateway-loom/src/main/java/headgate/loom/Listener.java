@@ -1,8 +1,8 @@
 package headgate.loom;
 
-import headgate.core.ClientConnection;
-import headgate.core.Gateway;
+import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
+import headgate.core.gateway.Gateway;
 import headgate.core.tls.ServerTls;
 import io.undertow.server.protocol.http.HttpOpenListener;
 import java.net.InetSocketAddress;

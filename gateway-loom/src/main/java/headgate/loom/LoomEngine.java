@@ -1,8 +1,8 @@
 package headgate.loom;
 
-import headgate.core.Engine;
-import headgate.core.Gateway;
-import headgate.core.ProxyPort;
+import headgate.core.gateway.Engine;
+import headgate.core.gateway.Gateway;
+import headgate.core.gateway.ProxyPort;
 import java.io.IOException;
 import java.util.logging.Level;
 import java.util.logging.Logger;

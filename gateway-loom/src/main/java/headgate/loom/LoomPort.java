@@ -1,7 +1,7 @@
 package headgate.loom;
 
-import headgate.core.Gateway;
-import headgate.core.ProxyPort;
+import headgate.core.gateway.Gateway;
+import headgate.core.gateway.ProxyPort;
 import headgate.core.http.WireLimits;
 import java.io.IOException;
 import java.net.InetSocketAddress;

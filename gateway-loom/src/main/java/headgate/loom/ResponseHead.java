@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import headgate.core.http.Fields;
 import headgate.core.http.Protocol;
 import headgate.core.http.WireLimits;

@@ -1,7 +1,7 @@
 package headgate.loom;
 
-import headgate.core.Failure;
-import headgate.core.Step;
+import headgate.core.call.Failure;
+import headgate.core.call.Step;
 import headgate.core.upstream.Endpoint;
 
 /** A connection to a server, which one call at a time leases. */

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 
 /** One wait for an outlet to drain, which fails when the peer has taken nothing for too long. */
 final class Stall {

@@ -1,6 +1,6 @@
 package headgate.loom;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
 

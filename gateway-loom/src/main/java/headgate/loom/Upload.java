@@ -1,8 +1,8 @@
 package headgate.loom;
 
-import headgate.core.Failure;
-import headgate.core.ProxyCall;
-import headgate.core.Step;
+import headgate.core.call.Failure;
+import headgate.core.call.ProxyCall;
+import headgate.core.call.Step;
 import headgate.core.http.Framing;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;

@@ -1,9 +1,9 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
-import headgate.core.Pace;
-import headgate.core.ProxyCall;
-import headgate.core.Step;
+import headgate.core.call.Failure;
+import headgate.core.call.Pace;
+import headgate.core.call.ProxyCall;
+import headgate.core.call.Step;
 import headgate.core.http.Framing;
 import headgate.core.http.RequestHead;
 import headgate.limits.Ticket;

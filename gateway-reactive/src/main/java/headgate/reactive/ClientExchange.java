@@ -1,8 +1,8 @@
 package headgate.reactive;
 
-import headgate.core.ClientConnection;
-import headgate.core.Failure;
-import headgate.core.Pace;
+import headgate.core.call.ClientConnection;
+import headgate.core.call.Failure;
+import headgate.core.call.Pace;
 import headgate.core.config.Config;
 import headgate.core.http.RequestHead;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.ClientConnection;
+import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
 import headgate.core.tls.ServerTls;
 import io.netty.channel.socket.SocketChannel;

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.springframework.http.HttpStatus;

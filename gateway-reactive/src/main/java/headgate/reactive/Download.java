@@ -1,7 +1,7 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
-import headgate.core.Pace;
+import headgate.core.call.Failure;
+import headgate.core.call.Pace;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.MonoSink;

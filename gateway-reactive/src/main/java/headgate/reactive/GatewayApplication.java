@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Gateway;
+import headgate.core.gateway.Gateway;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;

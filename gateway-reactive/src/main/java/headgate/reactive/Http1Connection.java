@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Trailers;

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Gateway;
+import headgate.core.gateway.Gateway;
 import headgate.core.upstream.Endpoint;
 import headgate.core.upstream.IdleConnections;
 import io.netty.channel.EventLoop;

@@ -1,8 +1,8 @@
 package headgate.reactive;
 
-import headgate.core.ClientConnection;
-import headgate.core.Gateway;
+import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
+import headgate.core.gateway.Gateway;
 import headgate.core.http.WireLimits;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

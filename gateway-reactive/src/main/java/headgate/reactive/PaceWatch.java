@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Pace;
+import headgate.core.call.Pace;
 
 /** Times the waits on a client in one direction of a body, against its {@link Pace}. */
 final class PaceWatch {

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import headgate.core.upstream.Endpoint;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

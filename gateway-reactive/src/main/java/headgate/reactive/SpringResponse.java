@@ -1,7 +1,7 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
-import headgate.core.Pace;
+import headgate.core.call.Failure;
+import headgate.core.call.Pace;
 import headgate.core.http.RequestHead;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpResponseStatus;

@@ -1,6 +1,6 @@
 package headgate.reactive;
 
-import headgate.core.Failure;
+import headgate.core.call.Failure;
 import java.io.IOException;
 
 /** Carries a {@link Failure} through the filter chain. */

@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import headgate.core.RunningGateway;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.process.RunningGateway;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Limiter implements AutoCloseable {
     private final String name;
-    private final Gate gate;
+    private final LimiterCore core;
 
     private Limiter(Builder builder) {
         name = builder.name;
-        gate = new Gate(builder.spec, name, builder.clock, builder.store);
-        gate.configure(builder.spec);
+        core = new LimiterCore(builder.spec, name, builder.clock, builder.store);
+        core.configure(builder.spec);
     }
 
     /** A limiter with no store, on the system's clock. */
@@ -78,7 +78,7 @@ public final class Limiter implements AutoCloseable {
 
     /** Asks for a permit at normal priority and with no key. Never blocks. */
     public Admission acquire() {
-        return gate.acquire(Priority.NORMAL, null, Long.MAX_VALUE, false);
+        return core.acquire(Priority.NORMAL, null, Long.MAX_VALUE, false);
     }
 
     /**
@@ -93,7 +93,7 @@ public final class Limiter implements AutoCloseable {
 
     /** As {@link #acquire(Priority, String)}, but waits at most {@code maxWaitNanos} if that is under the timeout. */
     public Admission acquire(Priority priority, @Nullable String key, long maxWaitNanos) {
-        return gate.acquire(requireNonNull(priority, "priority"), key, maxWaitNanos, false);
+        return core.acquire(requireNonNull(priority, "priority"), key, maxWaitNanos, false);
     }
 
     /**
@@ -101,17 +101,17 @@ public final class Limiter implements AutoCloseable {
      * and deadline. A gradient keeps what it has learned, and a new one starts from the limit before it.
      */
     public void reconfigure(LimitSpec spec) {
-        gate.configure(requireNonNull(spec, "spec"));
+        core.configure(requireNonNull(spec, "spec"));
     }
 
     /** The settings in force. */
     public LimitSpec spec() {
-        return gate.rules().spec();
+        return core.rules().spec();
     }
 
     /** The figures at this moment. */
     public LimiterStatus status() {
-        return gate.status();
+        return core.status();
     }
 
     /**
@@ -120,11 +120,11 @@ public final class Limiter implements AutoCloseable {
      */
     @Override
     public void close() {
-        gate.close();
+        core.close();
     }
 
-    Gate gate() {
-        return gate;
+    LimiterCore gate() {
+        return core;
     }
 
     RefusedException refused(Refusal refusal) {
@@ -132,10 +132,10 @@ public final class Limiter implements AutoCloseable {
     }
 
     <T extends @Nullable Object> T callHolding(Permit permit, Callable<T> task) throws Exception {
-        long start = gate.now();
+        long start = core.now();
         try {
             T result = task.call();
-            permit.sample(Outcome.SUCCESS, gate.now() - start);
+            permit.sample(Outcome.SUCCESS, core.now() - start);
             return result;
         } catch (Exception e) {
             sampleFailure(permit, e, start);
@@ -146,10 +146,10 @@ public final class Limiter implements AutoCloseable {
     }
 
     void runHolding(Permit permit, Runnable task) {
-        long start = gate.now();
+        long start = core.now();
         try {
             task.run();
-            permit.sample(Outcome.SUCCESS, gate.now() - start);
+            permit.sample(Outcome.SUCCESS, core.now() - start);
         } catch (RuntimeException e) {
             sampleFailure(permit, e, start);
             throw e;
@@ -162,7 +162,7 @@ public final class Limiter implements AutoCloseable {
         if (!(failure instanceof InterruptedException || failure instanceof CancellationException)) {
             // Libraries share no class for a timeout, but they agree on its name.
             boolean timedOut = failure.getClass().getName().endsWith("TimeoutException");
-            permit.sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, gate.now() - start);
+            permit.sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, core.now() - start);
         }
     }
 

@@ -20,7 +20,7 @@ public final class Permit implements Admission, AutoCloseable {
         }
     }
 
-    private final Gate gate;
+    private final LimiterCore core;
     /** The policy that admitted this call. The call exits there, whatever has replaced it since. */
     final LimitPolicy policy;
     /** Admitted beyond the limit in observe mode, and so without passing the policy's gate. */
@@ -35,8 +35,8 @@ public final class Permit implements Admission, AutoCloseable {
     @SuppressWarnings("unused") // Reached through STATE.
     private volatile int state;
 
-    Permit(Gate gate, LimitPolicy policy, boolean excess, int level, Priority priority, @Nullable String key) {
-        this.gate = gate;
+    Permit(LimiterCore core, LimitPolicy policy, boolean excess, int level, Priority priority, @Nullable String key) {
+        this.core = core;
         this.policy = policy;
         this.excess = excess;
         this.level = level;
@@ -52,7 +52,7 @@ public final class Permit implements Admission, AutoCloseable {
      */
     public void sample(Outcome outcome, long latencyNanos) {
         if (policy.learns() && STATE.compareAndSet(this, HELD, SAMPLED)) {
-            gate.sample(policy, outcome, Math.max(0, latencyNanos), level);
+            core.sample(policy, outcome, Math.max(0, latencyNanos), level);
         }
     }
 
@@ -60,7 +60,7 @@ public final class Permit implements Admission, AutoCloseable {
     @Override
     public void close() {
         if ((int) STATE.getAndSet(this, CLOSED) != CLOSED) {
-            gate.release(this);
+            core.release(this);
         }
     }
 }

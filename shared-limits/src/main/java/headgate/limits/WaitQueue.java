@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * <p>This object's monitor is the limiter's one lock. Tickets are decided under it and told outside it.
  */
 final class WaitQueue {
-    private final Gate gate;
+    private final LimiterCore core;
     private final List<Tier> tiers =
             Arrays.stream(Priority.values()).map(Tier::new).toList();
     private final SequencedSet<Ticket> byAge = new LinkedHashSet<>();
-    private final Waterline waterline = new Waterline();
+    private final RecentGrants recentGrants = new RecentGrants();
     private volatile int size;
 
-    WaitQueue(Gate gate) {
-        this.gate = gate;
+    WaitQueue(LimiterCore core) {
+        this.core = core;
     }
 
     int size() {
@@ -45,20 +45,20 @@ final class WaitQueue {
         List<Ticket> decided = new ArrayList<>(2);
         Admission admission;
         synchronized (this) {
-            long now = gate.now();
+            long now = core.now();
             advance(now, decided);
-            Permit permit = size == 0 ? gate.tryEnter(priority, key) : null;
-            Rules rules = gate.rules();
+            Permit permit = size == 0 ? core.tryEnter(priority, key) : null;
+            Rules rules = core.rules();
             int capacity = rules.queueCapacity();
             // A timeout of zero rules out the queue, but not the wait for a lease: no call would ever get one.
             long longest = rules.queueTimeoutNanos() == 0 ? Long.MAX_VALUE : maxWaitNanos;
-            boolean hasPlace = size < (long) capacity + gate.permitsOnRequest();
+            boolean hasPlace = size < (long) capacity + core.permitsOnRequest();
             if (permit != null) {
                 admission = permit;
             } else if (longest <= 0) {
-                admission = gate.refuse(capacity == 0 ? Refusal.LIMIT_REACHED : Refusal.QUEUE_TIMEOUT);
+                admission = core.refuse(capacity == 0 ? Refusal.LIMIT_REACHED : Refusal.QUEUE_TIMEOUT);
             } else if (!hasPlace && (capacity == 0 || !displaceFor(priority, key, decided))) {
-                admission = gate.refuse(rules.whenFull());
+                admission = core.refuse(rules.whenFull());
             } else {
                 long wait = Math.min(longest, capacity == 0 ? Lease.ROUND_TRIP_NANOS : rules.queueTimeoutNanos());
                 Ticket ticket = add(priority, key, now, untilAdmitted ? Ticket.UNTIL_ADMITTED : wait);
@@ -76,13 +76,13 @@ final class WaitQueue {
     void dismissProvisional() {
         List<Ticket> decided = new ArrayList<>();
         synchronized (this) {
-            Rules rules = gate.rules();
-            long places = (long) rules.queueCapacity() + gate.permitsOnRequest();
+            Rules rules = core.rules();
+            long places = (long) rules.queueCapacity() + core.permitsOnRequest();
             byAge.reversed().stream()
                     .filter(ticket -> ticket.provisional)
                     .limit(Math.max(0, size - places))
                     .forEach(decided::add);
-            decided.forEach(ticket -> settle(ticket, gate.refuse(rules.whenFull())));
+            decided.forEach(ticket -> settle(ticket, core.refuse(rules.whenFull())));
         }
         decided.forEach(Ticket::announce);
     }
@@ -97,19 +97,19 @@ final class WaitQueue {
             if (returned != null && returned.key != null) {
                 tier(returned.priority).recount(returned.key);
             }
-            advance(gate.now(), decided);
+            advance(core.now(), decided);
         }
         decided.forEach(Ticket::announce);
     }
 
     /** The limiter has no thread, so where time alone can raise the limit, the waiters' own timers look for room. */
     long nanosLeft(Ticket ticket) {
-        long retry = gate.rules().policy().retryNanos();
+        long retry = core.rules().policy().retryNanos();
         if (retry != Long.MAX_VALUE) {
             drain(null);
         }
         synchronized (this) {
-            return ticket.decision() == null ? Math.clamp(nanosLeft(ticket, gate.now()), 0, retry) : 0;
+            return ticket.decision() == null ? Math.clamp(nanosLeft(ticket, core.now()), 0, retry) : 0;
         }
     }
 
@@ -118,7 +118,7 @@ final class WaitQueue {
             if (ticket.decision() != null) {
                 return;
             }
-            settle(ticket, gate.refuse(Refusal.QUEUE_TIMEOUT));
+            settle(ticket, core.refuse(Refusal.QUEUE_TIMEOUT));
         }
         ticket.announce();
     }
@@ -144,7 +144,7 @@ final class WaitQueue {
         while (size > 0) {
             Ticket oldest = byAge.getFirst();
             Ticket ticket = nanosLeft(oldest, now) <= 0 ? oldest : next();
-            Admission decision = nanosLeft(ticket, now) <= 0 ? gate.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
+            Admission decision = nanosLeft(ticket, now) <= 0 ? core.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
             if (decision == null) {
                 return;
             }
@@ -154,9 +154,9 @@ final class WaitQueue {
     }
 
     private @Nullable Permit grant(Ticket ticket) {
-        Permit permit = gate.tryEnter(ticket.lane.priority, ticket.lane.key);
+        Permit permit = core.tryEnter(ticket.lane.priority, ticket.lane.key);
         if (permit != null) {
-            waterline.onGrant(ticket.lane, permit.policy.limit());
+            recentGrants.onGrant(ticket.lane, permit.policy.limit());
         }
         return permit;
     }
@@ -185,7 +185,7 @@ final class WaitQueue {
         if (lastInLine.maxWaitNanos == Ticket.UNTIL_ADMITTED) {
             return false;
         }
-        settle(lastInLine, gate.refuse(Refusal.DISPLACED));
+        settle(lastInLine, core.refuse(Refusal.DISPLACED));
         decided.add(lastInLine);
         return true;
     }
@@ -208,17 +208,19 @@ final class WaitQueue {
 
     private long nanosLeft(Ticket ticket, long now) {
         long wait = ticket.maxWaitNanos != Ticket.UNTIL_ADMITTED && isHurried(ticket.lane)
-                ? Math.min(ticket.maxWaitNanos, gate.overloadWaitNanos())
+                ? Math.min(ticket.maxWaitNanos, core.overloadWaitNanos())
                 : ticket.maxWaitNanos;
         return wait - Math.max(0, now - ticket.since);
     }
 
     /** Whether the lane is served newest first, and waits only briefly. */
     private boolean isHurried(Lane lane) {
-        return isOverloaded() && !waterline.covers(lane) && !tier(lane.priority).isOutnumbered(lane);
+        return isOverloaded()
+                && !recentGrants.covers(lane)
+                && !tier(lane.priority).isOutnumbered(lane);
     }
 
     private boolean isOverloaded() {
-        return gate.overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
+        return core.overloadWaitNanos() != LimitPolicy.NOT_OVERLOADED;
     }
 }

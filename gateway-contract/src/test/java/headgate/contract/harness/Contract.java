@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import headgate.cli.Engines;
-import headgate.core.GatewayStatus;
-import headgate.core.ReloadResult;
-import headgate.core.RunningGateway;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
 import headgate.core.config.ConfigSource;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.gateway.ReloadResult;
+import headgate.core.observe.GatewayStatus;
+import headgate.core.process.RunningGateway;
 import headgate.limits.LimiterStatus;
 import java.io.IOException;
 import java.net.ConnectException;

@@ -1,7 +1,7 @@
 package headgate.core.admin;
 
 import com.sun.net.httpserver.HttpServer;
-import headgate.core.Gateway;
+import headgate.core.gateway.Gateway;
 import headgate.core.metrics.Telemetry;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import headgate.core.Gateway;
-import headgate.core.GatewayStatus;
-import headgate.core.ReloadResult;
+import headgate.core.gateway.Gateway;
+import headgate.core.gateway.ReloadResult;
 import headgate.core.metrics.Sample;
 import headgate.core.metrics.Telemetry;
+import headgate.core.observe.GatewayStatus;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -38,8 +38,8 @@ final class AdminRoutes implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             String method = exchange.getRequestMethod();
-            Answer answer = switch (exchange.getRequestURI().getPath()) {
-                case "/healthz" -> only(READ, method, () -> Answer.text(200, "ok"));
+            AdminResponse answer = switch (exchange.getRequestURI().getPath()) {
+                case "/healthz" -> only(READ, method, () -> AdminResponse.text(200, "ok"));
                 case "/readyz" -> only(READ, method, this::readiness);
                 default -> threads.work(() -> guarded(exchange));
             };
@@ -47,7 +47,7 @@ final class AdminRoutes implements HttpHandler {
         }
     }
 
-    private Answer guarded(HttpExchange exchange) {
+    private AdminResponse guarded(HttpExchange exchange) {
         URI uri = exchange.getRequestURI();
         boolean page = uri.getPath().equals("/");
         try {
@@ -56,19 +56,22 @@ final class AdminRoutes implements HttpHandler {
                 case ALLOWED -> route(exchange.getRequestMethod(), uri);
                 // The page holds no data, and it is the page that asks for the token.
                 case NEEDS_TOKEN ->
-                    (page ? DashboardPage.answer(401) : Answer.text(401, "Send admin-token as Authorization: Bearer."))
+                    (page
+                                    ? DashboardPage.answer(401)
+                                    : AdminResponse.text(401, "Send admin-token as Authorization: Bearer."))
                             .with("WWW-Authenticate", "Bearer realm=\"headgate\"");
-                case OTHER_ORIGIN -> Answer.text(403, "Pages of other origins may not use the admin port.");
+                case OTHER_ORIGIN -> AdminResponse.text(403, "Pages of other origins may not use the admin port.");
                 case OTHER_HOST ->
-                    Answer.text(403, "With no admin-token set, use the admin port by its address or as localhost.");
+                    AdminResponse.text(
+                            403, "With no admin-token set, use the admin port by its address or as localhost.");
             };
         } catch (RuntimeException e) {
             LOG.log(ERROR, "the admin port failed to answer", e);
-            return Answer.text(500, "The gateway failed to answer; its log says why.");
+            return AdminResponse.text(500, "The gateway failed to answer; its log says why.");
         }
     }
 
-    private Answer route(String method, URI uri) {
+    private AdminResponse route(String method, URI uri) {
         return switch (uri.getPath()) {
             case "/" -> only(READ, method, () -> DashboardPage.answer(200));
             case "/status" -> only(READ, method, this::status);
@@ -76,36 +79,37 @@ final class AdminRoutes implements HttpHandler {
             case "/metrics" -> only(READ, method, this::metrics);
             case "/reload" -> only(List.of("POST"), method, this::reload);
             default ->
-                Answer.text(404, "The admin port has /, /status, /history, /metrics, /reload, /healthz, /readyz.");
+                AdminResponse.text(
+                        404, "The admin port has /, /status, /history, /metrics, /reload, /healthz, /readyz.");
         };
     }
 
-    private static Answer only(List<String> methods, String method, Supplier<Answer> answer) {
+    private static AdminResponse only(List<String> methods, String method, Supplier<AdminResponse> answer) {
         return methods.contains(method)
                 ? answer.get()
-                : Answer.text(405, "Use " + methods.getFirst() + ".").with("Allow", String.join(", ", methods));
+                : AdminResponse.text(405, "Use " + methods.getFirst() + ".").with("Allow", String.join(", ", methods));
     }
 
-    private Answer readiness() {
-        return gateway.ready() ? Answer.text(200, "ready") : Answer.text(503, "not ready");
+    private AdminResponse readiness() {
+        return gateway.ready() ? AdminResponse.text(200, "ready") : AdminResponse.text(503, "not ready");
     }
 
-    private Answer status() {
+    private AdminResponse status() {
         GatewayStatus status = gateway.status();
-        return Answer.json(200, json -> new StatusJson(json).status(status, gateway.ready(), telemetry));
+        return AdminResponse.json(200, json -> new StatusJson(json).status(status, gateway.ready(), telemetry));
     }
 
-    private Answer history(URI uri) {
+    private AdminResponse history(URI uri) {
         String pool = parameter(uri, "pool", "");
         String last = parameter(uri, "last", "600");
         if (!last.matches("\\d{1,9}")) {
-            return Answer.text(400, "`last` is a number of samples.");
+            return AdminResponse.text(400, "`last` is a number of samples.");
         }
         if (!gateway.config().pools().containsKey(pool)) {
-            return Answer.text(404, "Name one of the pools in /status, as /history?pool=NAME.");
+            return AdminResponse.text(404, "Name one of the pools in /status, as /history?pool=NAME.");
         }
         List<Sample> samples = telemetry.history(pool, Integer.parseInt(last));
-        return Answer.json(200, json -> new StatusJson(json).history(samples));
+        return AdminResponse.json(200, json -> new StatusJson(json).history(samples));
     }
 
     private static String parameter(URI uri, String name, String absent) {
@@ -118,15 +122,16 @@ final class AdminRoutes implements HttpHandler {
         return absent;
     }
 
-    private Answer metrics() {
-        return new Answer(
+    private AdminResponse metrics() {
+        return new AdminResponse(
                 200, "text/plain; version=0.0.4; charset=utf-8", telemetry.scrape(gateway.status()), Map.of());
     }
 
-    private Answer reload() {
+    private AdminResponse reload() {
         return switch (gateway.reload()) {
-            case ReloadResult.Applied applied -> Answer.json(200, json -> new StatusJson(json).applied(applied));
-            case ReloadResult.Rejected rejected -> Answer.json(400, json -> new StatusJson(json).rejected(rejected));
+            case ReloadResult.Applied applied -> AdminResponse.json(200, json -> new StatusJson(json).applied(applied));
+            case ReloadResult.Rejected rejected ->
+                AdminResponse.json(400, json -> new StatusJson(json).rejected(rejected));
         };
     }
 }

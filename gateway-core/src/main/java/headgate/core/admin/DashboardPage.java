@@ -33,8 +33,8 @@ final class DashboardPage {
 
     private DashboardPage() {}
 
-    static Answer answer(int status) {
-        return new Answer(status, "text/html; charset=utf-8", HTML, Map.of("Content-Security-Policy", POLICY));
+    static AdminResponse answer(int status) {
+        return new AdminResponse(status, "text/html; charset=utf-8", HTML, Map.of("Content-Security-Policy", POLICY));
     }
 
     /** A browser turns every line end into a line feed before it hashes. */

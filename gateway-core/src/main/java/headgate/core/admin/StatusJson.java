@@ -1,10 +1,10 @@
 package headgate.core.admin;
 
-import headgate.core.GatewayStatus;
-import headgate.core.ReloadResult;
+import headgate.core.gateway.ReloadResult;
 import headgate.core.metrics.Counts;
 import headgate.core.metrics.Sample;
 import headgate.core.metrics.Telemetry;
+import headgate.core.observe.GatewayStatus;
 import headgate.limits.FleetStatus;
 import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;

@@ -13,7 +13,7 @@ public record Overrides(
 
     public static final Overrides NONE = new Overrides(null, null, null);
 
-    void applyTo(Section root) {
+    public void applyTo(Section root) {
         override(root, "engine", engine);
         override(root, "listen", listen);
         override(root, "admin", admin);

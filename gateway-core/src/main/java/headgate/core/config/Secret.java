@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Text that must not reach a log, a message or a page. */
 public final class Secret {
     /** Stands for a secret in anything that is printed. A file that holds it is refused. */
-    static final String MASK = "<hidden>";
+    public static final String MASK = "<hidden>";
 
     private final String value;
 

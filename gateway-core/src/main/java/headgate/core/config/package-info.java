@@ -1,4 +1,4 @@
-/** The gateway's configuration: immutable values, and the reader that makes them from a YAML file. */
+/** The gateway's configuration, as immutable values. */
 @NullMarked
 package headgate.core.config;
 

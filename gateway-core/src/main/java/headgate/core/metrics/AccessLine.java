@@ -1,8 +1,8 @@
 package headgate.core.metrics;
 
-import headgate.core.CallRecord;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
+import headgate.core.observe.CallRecord;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;

@@ -3,9 +3,9 @@ package headgate.core.metrics;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
-import headgate.core.CallRecord;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
+import headgate.core.observe.CallRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;

@@ -1,7 +1,7 @@
 package headgate.core.metrics;
 
-import headgate.core.GatewayStatus;
 import headgate.core.http.Reason;
+import headgate.core.observe.GatewayStatus;
 import headgate.limits.FleetStatus;
 import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;

@@ -1,6 +1,6 @@
 package headgate.core.metrics;
 
-import headgate.core.GatewayStatus;
+import headgate.core.observe.GatewayStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

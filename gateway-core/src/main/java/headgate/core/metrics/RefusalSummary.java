@@ -2,8 +2,8 @@ package headgate.core.metrics;
 
 import static java.util.stream.Collectors.joining;
 
-import headgate.core.GatewayStatus;
 import headgate.core.http.Reason;
+import headgate.core.observe.GatewayStatus;
 import headgate.limits.LimiterStatus;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,8 +1,8 @@
 package headgate.core.metrics;
 
-import headgate.core.CallObserver;
-import headgate.core.CallRecord;
 import headgate.core.http.Reason;
+import headgate.core.observe.CallObserver;
+import headgate.core.observe.CallRecord;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;

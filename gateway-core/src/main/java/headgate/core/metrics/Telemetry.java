@@ -4,12 +4,12 @@ import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import headgate.core.CallObserver;
-import headgate.core.GatewayStatus;
-import headgate.core.Observers;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.RouteConfig;
+import headgate.core.observe.CallObserver;
+import headgate.core.observe.GatewayStatus;
+import headgate.core.observe.Observers;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;

@@ -49,7 +49,7 @@ final class Balancer {
                 continue;
             }
             if (found++ == 0 && step > 0) {
-                // Or the next in line would get the turns of those that were passed over, as well as its own.
+                // Advance past skipped servers, so that the next one does not also get their traffic.
                 turn.addAndGet(step);
             }
             best = lessBusy(best, server);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import headgate.core.ProxyCall;
 import headgate.core.admin.AdminRig.Response;
+import headgate.core.call.ProxyCall;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,16 +2,16 @@ package headgate.core.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import headgate.core.ClientConnection;
-import headgate.core.ProxyCall;
-import headgate.core.ProxyPort;
-import headgate.core.RunningGateway;
-import headgate.core.Step;
+import headgate.core.call.ClientConnection;
+import headgate.core.call.ProxyCall;
+import headgate.core.call.Step;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.gateway.ProxyPort;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
+import headgate.core.process.RunningGateway;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,7 +3,7 @@ package headgate.core.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import headgate.core.ProxyCall;
+import headgate.core.call.ProxyCall;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package headgate.core.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import headgate.core.config.ConfigFile;
+import headgate.core.config.yaml.ConfigFile;
 import java.net.InetAddress;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

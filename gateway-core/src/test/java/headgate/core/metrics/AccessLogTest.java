@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import headgate.core.CallRecord;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.http.Reason;
+import headgate.core.observe.CallRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package headgate.core.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import headgate.core.GatewayStatus;
+import headgate.core.observe.GatewayStatus;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,9 @@
 package headgate.core.metrics;
 
-import headgate.core.CallRecord;
-import headgate.core.GatewayStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
+import headgate.core.observe.CallRecord;
+import headgate.core.observe.GatewayStatus;
 import headgate.limits.FleetStatus;
 import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;

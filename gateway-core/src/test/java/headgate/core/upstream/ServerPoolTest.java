@@ -3,8 +3,8 @@ package headgate.core.upstream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
 import headgate.core.config.PoolConfig;
+import headgate.core.config.yaml.ConfigFile;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;

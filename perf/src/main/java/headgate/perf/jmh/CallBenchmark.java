@@ -1,14 +1,14 @@
 package headgate.perf.jmh;
 
-import headgate.core.ClientConnection;
-import headgate.core.Gateway;
-import headgate.core.ProxyCall;
-import headgate.core.Step;
-import headgate.core.Surroundings;
+import headgate.core.call.ClientConnection;
+import headgate.core.call.ProxyCall;
+import headgate.core.call.Step;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
-import headgate.core.config.ConfigFile;
 import headgate.core.config.ConfigSource;
+import headgate.core.config.yaml.ConfigFile;
+import headgate.core.gateway.Dependencies;
+import headgate.core.gateway.Gateway;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Protocol;
@@ -76,7 +76,7 @@ public class CallBenchmark {
         Config config = ConfigFile.parse(YAML.replace("POLICY", policy));
         telemetry = new Telemetry();
         gateway = new Gateway(
-                new Unchanging(config), config, new Surroundings(telemetry, System::nanoTime, NameLookup.SYSTEM, null));
+                new Unchanging(config), config, new Dependencies(telemetry, System::nanoTime, NameLookup.SYSTEM, null));
         client =
                 Objects.requireNonNull(gateway.accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50_000)));
         wire = (name, value) -> {

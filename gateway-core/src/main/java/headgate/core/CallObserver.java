@@ -1,6 +1,0 @@
-package headgate.core;
-
-/** Hears of each call of one route as it ends, on the call's own thread. It must not block, or keep the record. */
-public interface CallObserver {
-    void ended(CallRecord call);
-}

@@ -1,0 +1,167 @@
+package headgate.core.call;
+
+import headgate.core.config.PoolConfig;
+import headgate.core.http.ClientRequest;
+import headgate.core.http.FieldSink;
+import headgate.core.http.Forwarding;
+import headgate.core.http.Framing;
+import headgate.core.upstream.Endpoint;
+import headgate.core.upstream.Server;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One try at one server, and the rules for whether another may follow. It counts as in flight there until it ends. */
+final class Attempt implements Step.Forward {
+    /** What every attempt of one call sends. */
+    record Message(Route route, ClientRequest request, Forwarding forwarding, String target, boolean bodyInMemory) {}
+
+    final Server server;
+    private final Message message;
+    private final Endpoint endpoint;
+    private final List<Server> triedBefore;
+    private final boolean needsNewConnection;
+    private boolean connected;
+    private boolean reused;
+    private boolean ended;
+
+    /** Written by whichever thread sends the body. */
+    private volatile boolean sent;
+
+    private long sentAt;
+
+    private Attempt(Message message, Server server, List<Server> triedBefore, boolean needsNewConnection) {
+        this.message = message;
+        this.server = server;
+        this.endpoint = server.endpoint();
+        this.triedBefore = triedBefore;
+        this.needsNewConnection = needsNewConnection;
+        server.enter();
+    }
+
+    /** Returns null if no server is healthy. */
+    static @Nullable Attempt first(Message message, long now) {
+        Server server = message.route.servers().choose(now);
+        return server == null ? null : new Attempt(message, server, List.of(), false);
+    }
+
+    /** Holds a failure before any response against the server, and returns the next attempt if one is safe. */
+    @Nullable
+    Attempt afterFailure(Failure failure, boolean stillWanted, long now) {
+        // The server may close an idle connection just as a request sets out on it. That is no fault of the server.
+        boolean staleConnection = failure == Failure.SERVER_CLOSED && reused && !needsNewConnection;
+        if (staleConnection && replayable()) {
+            return stillWanted ? new Attempt(message, server, triedBefore, true) : null;
+        }
+        if (!failure.serversFault) {
+            return null;
+        }
+        message.route.servers().failed(server, now);
+        if (failure == Failure.SERVER_TIMEOUT || failure == Failure.BAD_RESPONSE) {
+            // The server has done the work, or is still doing it.
+            return null;
+        }
+        if (connected && !replayable()) {
+            // The server may have acted on it, or the body is gone (RFC 9110, section 9.2.2).
+            return null;
+        }
+        if (!stillWanted || number() >= pool().retry().attempts()) {
+            return null;
+        }
+        List<Server> tried = new ArrayList<>(triedBefore);
+        tried.add(server);
+        Server other = message.route.servers().chooseForRetry(tried, now);
+        return other == null ? null : new Attempt(message, other, tried, false);
+    }
+
+    int number() {
+        return triedBefore.size() + 1;
+    }
+
+    void connected(boolean onKeptAlive) {
+        connected = true;
+        reused = onKeptAlive;
+    }
+
+    void sent(long now) {
+        sentAt = now;
+        sent = true;
+    }
+
+    boolean isSent() {
+        return sent;
+    }
+
+    /** Time since the last request byte, or -1 if the request is not all sent. */
+    long latencyNanos(long now) {
+        return sent ? now - sentAt : -1;
+    }
+
+    /** True if the server goes on working whether or not anybody waits, and so keeps its permit. */
+    boolean outlivesClient() {
+        return sent && pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD;
+    }
+
+    /** Safe to repeat. */
+    void end() {
+        if (!ended) {
+            ended = true;
+            server.exit();
+        }
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public String target() {
+        return message.target;
+    }
+
+    @Override
+    public void writeFields(FieldSink sink) {
+        String host = pool().host() == PoolConfig.HostHeader.PRESERVE ? message.request.host() : null;
+        message.request.writeFields(sink, host == null ? server.hostField() : host, message.forwarding);
+    }
+
+    @Override
+    public Framing framing() {
+        return message.request.framing();
+    }
+
+    @Override
+    public boolean expectsContinue() {
+        return message.request.expectsContinue();
+    }
+
+    @Override
+    public boolean needsNewConnection() {
+        return needsNewConnection;
+    }
+
+    @Override
+    public boolean replayable() {
+        return message.request.isIdempotent() && (message.bodyInMemory || framing() == Framing.NONE);
+    }
+
+    @Override
+    public long connectTimeoutNanos() {
+        return pool().timeouts().connect().toNanos();
+    }
+
+    @Override
+    public long responseTimeoutNanos() {
+        return pool().timeouts().response().toNanos();
+    }
+
+    @Override
+    public long stallTimeoutNanos() {
+        return pool().timeouts().stall().toNanos();
+    }
+
+    private PoolConfig pool() {
+        return message.route.pool();
+    }
+}

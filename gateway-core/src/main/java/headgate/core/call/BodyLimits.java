@@ -1,0 +1,75 @@
+package headgate.core.call;
+
+import headgate.core.config.Config;
+import headgate.core.http.ClientRequest;
+import headgate.core.http.Framing;
+import headgate.core.http.ServerResponse;
+import headgate.core.http.WireLimits;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one call's bodies to the {@code clients} section: their size, their pace and the memory that they take. */
+final class BodyLimits {
+    private final Config.Clients clients;
+    private final Traffic traffic;
+    private long buffered;
+    private boolean responseBuffered;
+    private @Nullable Pace upload;
+    private @Nullable Pace download;
+
+    BodyLimits(Config.Clients clients, Traffic traffic) {
+        this.clients = clients;
+        this.traffic = traffic;
+    }
+
+    boolean isTooLarge(long requestBytes) {
+        return requestBytes > clients.maxBody();
+    }
+
+    /** A small body is read before admission, so that a client who sends it slowly holds no permit. */
+    boolean tryReadAhead(ClientRequest request) {
+        return request.framing() == Framing.LENGTH
+                && request.length() <= WireLimits.READ_AHEAD
+                && !request.expectsContinue()
+                && tryBuffer(request.length());
+    }
+
+    /** A response of unknown length may turn out to be small. */
+    boolean tryReadAhead(ServerResponse response) {
+        long bytes = response.framing() == Framing.LENGTH ? response.length() : WireLimits.READ_AHEAD;
+        if (!responseBuffered) {
+            responseBuffered = !response.isStream() && bytes <= WireLimits.READ_AHEAD && tryBuffer(bytes);
+        }
+        return responseBuffered;
+    }
+
+    Pace uploadPace() {
+        if (upload == null) {
+            upload = newPace();
+        }
+        return upload;
+    }
+
+    Pace downloadPace() {
+        if (download == null) {
+            download = newPace();
+        }
+        return download;
+    }
+
+    void release() {
+        if (buffered > 0) {
+            traffic.unbuffer(buffered);
+            buffered = 0;
+        }
+    }
+
+    private Pace newPace() {
+        return new Pace(clients.stallTimeout().toNanos(), clients.minRate());
+    }
+
+    private boolean tryBuffer(long bytes) {
+        boolean granted = traffic.tryBuffer(bytes, clients.maxBuffered());
+        buffered += granted ? bytes : 0;
+        return granted;
+    }
+}

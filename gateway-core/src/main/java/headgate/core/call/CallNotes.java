@@ -1,0 +1,115 @@
+package headgate.core.call;
+
+import headgate.core.http.ClientRequest;
+import headgate.core.http.Forwarding;
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import headgate.core.observe.CallRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The record of a call, filled in as it goes. */
+final class CallNotes implements CallRecord {
+    private final ClientRequest request;
+    private final Forwarding forwarding;
+
+    @Nullable
+    Attempt attempt;
+
+    @Nullable
+    Reason reason;
+
+    int status;
+    boolean complete;
+    long responseBytes;
+    long queuedNanos;
+    long serverNanos = -1;
+    long totalNanos;
+
+    /** One thread at a time adds to it, but that may be a thread of the upload's own. */
+    volatile long requestBytes;
+
+    CallNotes(ClientRequest request, Forwarding forwarding) {
+        this.request = request;
+        this.forwarding = forwarding;
+    }
+
+    @Override
+    public String requestId() {
+        return forwarding.requestId();
+    }
+
+    @Override
+    public String clientAddress() {
+        return forwarding.client();
+    }
+
+    @Override
+    public String method() {
+        return request.head().method();
+    }
+
+    @Override
+    public String target() {
+        return request.head().target();
+    }
+
+    @Override
+    public Protocol protocol() {
+        return request.head().protocol();
+    }
+
+    @Override
+    public @Nullable String host() {
+        return request.host();
+    }
+
+    @Override
+    public @Nullable String server() {
+        return attempt == null ? null : attempt.server.url();
+    }
+
+    @Override
+    public int attempts() {
+        return attempt == null ? 0 : attempt.number();
+    }
+
+    @Override
+    public int status() {
+        return status;
+    }
+
+    @Override
+    public @Nullable Reason reason() {
+        return reason;
+    }
+
+    @Override
+    public boolean complete() {
+        return complete;
+    }
+
+    @Override
+    public long requestBytes() {
+        return requestBytes;
+    }
+
+    @Override
+    public long responseBytes() {
+        return responseBytes;
+    }
+
+    @Override
+    public long queuedNanos() {
+        return queuedNanos;
+    }
+
+    @Override
+    public long serverNanos() {
+        return serverNanos;
+    }
+
+    @Override
+    public long totalNanos() {
+        return totalNanos;
+    }
+}

@@ -1,0 +1,37 @@
+package headgate.core.call;
+
+import headgate.core.http.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** What went wrong on a socket. Telling these apart is an engine's only judgement. */
+public enum Failure {
+    /** No connection to the server was made, or its TLS handshake failed. */
+    CONNECT_FAILED(Reason.CONNECT_FAILED, true),
+    CONNECT_TIMEOUT(Reason.CONNECT_TIMEOUT, true),
+    /** The server closed or reset the connection before the first byte of its response, or within the body. */
+    SERVER_CLOSED(Reason.SERVER_CLOSED, true),
+    /** The response is not HTTP, or its head was cut short. */
+    BAD_RESPONSE(Reason.BAD_RESPONSE, true),
+    /** The server sent no response head in time, or stalled while reading or sending a body. */
+    SERVER_TIMEOUT(Reason.RESPONSE_TIMEOUT, true),
+    CLIENT_GONE(null, false),
+    /** The client used up its {@link Pace}. */
+    CLIENT_TIMEOUT(Reason.CLIENT_TIMEOUT, false),
+    /** The request's body was malformed. */
+    BAD_REQUEST(Reason.BAD_REQUEST, false),
+    BODY_TOO_LARGE(Reason.BODY_TOO_LARGE, false),
+    /** No thread was free to run the call. */
+    THREADS_EXHAUSTED(Reason.THREADS_EXHAUSTED, false),
+    /** This process could not open a socket, which says nothing about the server. */
+    OUT_OF_SOCKETS(Reason.TOO_MANY_CONNECTIONS, false);
+
+    /** What to answer, or null if nobody is left to hear it. */
+    final @Nullable Reason reason;
+
+    final boolean serversFault;
+
+    Failure(@Nullable Reason reason, boolean serversFault) {
+        this.reason = reason;
+        this.serversFault = serversFault;
+    }
+}

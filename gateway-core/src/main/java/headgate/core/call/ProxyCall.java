@@ -1,0 +1,311 @@
+package headgate.core.call;
+
+import static java.util.Objects.requireNonNull;
+
+import headgate.core.http.ClientRequest;
+import headgate.core.http.Fields;
+import headgate.core.http.Forwarding;
+import headgate.core.http.Framing;
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import headgate.core.http.RequestHead;
+import headgate.core.http.ServerResponse;
+import headgate.core.routing.Router;
+import headgate.limits.Outcome;
+import headgate.limits.Permit;
+import headgate.limits.Refusal;
+import headgate.limits.Ticket;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request, from its head to its last byte. The engine reports events, and the call answers each with the next
+ * {@link Step}. It makes every decision, does no I/O and never blocks, so a virtual thread and an event loop can drive
+ * it alike.
+ *
+ * <pre>
+ * start ─► ReadBody? ─► Wait* ─► Forward+ ─► Relay | Tunnel ─► Done
+ *    any of these may end instead in Reply ─► Done, or in Abort
+ * </pre>
+ *
+ * <p>One thread at a time drives a call and closes it. Only {@link #clientLeft} and the upload's events may come from
+ * another. {@code clientLeft} sets its flag and then looks for a ticket, while the driver stores its ticket and then
+ * looks at the flag. Both are volatile, so one side always sees the other, and a client that has left is never
+ * forwarded.
+ */
+public final class ProxyCall implements AutoCloseable {
+    private final Snapshot snapshot;
+    private final Traffic traffic;
+    private final ClientConnection client;
+    private final ClientRequest request;
+    private final Forwarding forwarding;
+    private final BodyLimits bodies;
+    private final CallNotes notes;
+    private final long openedAt;
+
+    private @Nullable Route route;
+    private String target = "";
+    private boolean bodyInMemory;
+    private long waitingSince;
+    private boolean closed;
+
+    private volatile boolean clientGone;
+    private volatile @Nullable CallPermits permits;
+    private volatile @Nullable Attempt attempt;
+    private volatile @Nullable ServerResponse response;
+
+    public ProxyCall(Snapshot snapshot, Traffic traffic, ClientConnection client, RequestHead head) {
+        this.snapshot = snapshot;
+        this.traffic = traffic;
+        this.client = client;
+        this.openedAt = traffic.now();
+        this.request = new ClientRequest(head);
+        this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
+        this.bodies = new BodyLimits(snapshot.config().clients(), traffic);
+        this.notes = new CallNotes(request, forwarding);
+        traffic.calls.incrementAndGet();
+    }
+
+    public Step start() {
+        Reason fault = request.fault();
+        if (fault != null) {
+            return reply(fault);
+        }
+        switch (snapshot.router().route(request.head().method(), request.host(), request.originForm())) {
+            case Router.Miss miss -> {
+                return reply(miss == Router.Miss.NO_ROUTE ? Reason.NO_ROUTE : Reason.BAD_REQUEST);
+            }
+            case Router.Match match -> {
+                route = snapshot.routes().get(match.index());
+                target = match.target();
+            }
+        }
+        if (client.surplus) {
+            return reply(Reason.TOO_MANY_CONNECTIONS);
+        }
+        if (traffic.stage == Traffic.Stage.REFUSING) {
+            return reply(Reason.DRAINING);
+        }
+        if (bodies.isTooLarge(request.length())) {
+            return reply(Reason.BODY_TOO_LARGE);
+        }
+        permits = new CallPermits(route, request, forwarding, snapshot.config().priorityHeader());
+        return bodies.tryReadAhead(request) ? new Step.ReadBody((int) request.length()) : admit();
+    }
+
+    public Step bodyRead() {
+        bodyInMemory = true;
+        notes.requestBytes = request.length();
+        return admit();
+    }
+
+    /** The ticket of the last {@link Step.Wait} is decided. */
+    public Step decided() {
+        notes.queuedNanos += traffic.now() - waitingSince;
+        return admit();
+    }
+
+    private Step admit() {
+        if (clientGone || closed) {
+            return abort();
+        }
+        var admission = requireNonNull(permits).advance(notes.queuedNanos);
+        if (clientGone) {
+            return abort();
+        }
+        return switch (admission) {
+            case Permit _ -> {
+                var message = new Attempt.Message(requireNonNull(route), request, forwarding, target, bodyInMemory);
+                Attempt first = Attempt.first(message, traffic.now());
+                yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : forward(first);
+            }
+            case Ticket ticket -> {
+                waitingSince = traffic.now();
+                yield new Step.Wait(ticket);
+            }
+            case Refusal refusal -> reply(CallPermits.reasonFor(refusal));
+        };
+    }
+
+    private Step forward(Attempt next) {
+        attempt = next;
+        notes.attempt = next;
+        return next;
+    }
+
+    /** Call it just before the first request byte is written. */
+    public void connected(boolean reused) {
+        requireNonNull(attempt).connected(reused);
+    }
+
+    /** Call it before each piece of a streamed body is sent on. False means {@link Failure#BODY_TOO_LARGE}. */
+    public boolean uploaded(int bytes) {
+        long total = notes.requestBytes + bytes;
+        notes.requestBytes = total;
+        return !bodies.isTooLarge(total);
+    }
+
+    /** Call it just before the write that carries the request's last bytes, so that no response can overtake it. */
+    public void requestSent() {
+        requireNonNull(attempt).sent(traffic.now());
+    }
+
+    /** Unless the step is a Relay or a Tunnel, the engine closes the connection that this response came on. */
+    public Step responded(int status, Protocol protocol, Fields fields) {
+        ServerResponse checked = ServerResponse.check(request, status, protocol, fields);
+        if (checked == null) {
+            return failed(Failure.BAD_RESPONSE);
+        }
+        Attempt current = requireNonNull(attempt);
+        CallPermits held = requireNonNull(permits);
+        response = checked;
+        current.server.answered(status);
+        notes.serverNanos = current.latencyNanos(traffic.now());
+        if (notes.serverNanos >= 0) {
+            held.sample(outcomeOf(status), notes.serverNanos);
+        }
+        if (clientGone) {
+            return abort();
+        }
+        notes.status = status;
+        if (checked.isStream()) {
+            held.releaseForStream();
+        }
+        if (checked.isUpgrade()) {
+            return (Step.Tunnel) checked::writeFields;
+        }
+        Protocol clientProtocol = request.head().protocol();
+        boolean endsByClosing = clientProtocol == Protocol.HTTP_1_0
+                && (checked.framing() == Framing.CHUNKED || checked.framing() == Framing.UNTIL_CLOSE);
+        return new Step.Relay(checked, clientProtocol, endsByClosing || closesClient());
+    }
+
+    private static Outcome outcomeOf(int status) {
+        if (status == 503 || status == 429) {
+            return Outcome.OVERLOADED;
+        }
+        return status >= 500 ? Outcome.FAILED : Outcome.SUCCESS;
+    }
+
+    /**
+     * Ask when the client is not taking the response. True means: go on reading it into memory, up to {@link
+     * headgate.core.http.WireLimits#READ_AHEAD} bytes and its end.
+     */
+    public boolean mayReadAhead() {
+        return !closed && bodies.tryReadAhead(requireNonNull(response));
+    }
+
+    /** The response's last byte has been read. Call it before waiting on the client, since it frees the permit. */
+    public void serverFinished() {
+        release();
+    }
+
+    public void downloaded(int bytes) {
+        notes.responseBytes += bytes;
+    }
+
+    public Step finished() {
+        notes.complete = true;
+        release();
+        return Step.Done.DONE;
+    }
+
+    public Step failed(Failure failure) {
+        if (notes.status != 0 || closed) {
+            // The head is out, so all that is left is to show that the body is not whole.
+            notes.reason = notes.reason == null ? failure.reason : notes.reason;
+            return abort();
+        }
+        Attempt current = attempt;
+        if (current != null) {
+            long now = traffic.now();
+            current.end();
+            Attempt next = current.afterFailure(failure, !clientGone, now);
+            if (next != null) {
+                return forward(next);
+            }
+            if (failure.serversFault) {
+                long latency = current.latencyNanos(now);
+                boolean timedOut = failure == Failure.SERVER_TIMEOUT && latency >= 0;
+                requireNonNull(permits).sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, latency);
+            }
+        }
+        return failure.reason == null || clientGone ? abort() : reply(failure.reason);
+    }
+
+    /**
+     * The client has closed its connection, or its half of it. Safe to repeat, and from any thread.
+     *
+     * @return true if the engine must drop the server's connection now and end in {@link Failure#CLIENT_GONE}; false
+     *     if it must go on waiting for the response head, since the server is still working
+     */
+    public boolean clientLeft() {
+        clientGone = true;
+        CallPermits held = permits;
+        if (held != null) {
+            held.leaveQueue();
+        }
+        Attempt current = attempt;
+        return current == null || response != null || !current.outlivesClient();
+    }
+
+    public Pace uploadPace() {
+        return bodies.uploadPace();
+    }
+
+    public Pace downloadPace() {
+        return bodies.downloadPace();
+    }
+
+    /** Settles permits, the server's count, buffers and metrics. Safe to repeat. */
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            release();
+            bodies.release();
+            notes.totalNanos = traffic.now() - openedAt;
+            (route == null ? snapshot.unrouted() : route.observer()).ended(notes);
+        } finally {
+            traffic.calls.decrementAndGet();
+        }
+    }
+
+    private Step reply(Reason reason) {
+        release();
+        notes.status = reason.status();
+        notes.reason = reason;
+        boolean malformed = request.fault() != null && request.head().protocol() != Protocol.HTTP_2;
+        var answer = new Step.Reply(reason, request, forwarding.requestId(), malformed || closesClient());
+        notes.responseBytes = answer.body().remaining();
+        return answer;
+    }
+
+    private Step abort() {
+        release();
+        return Step.Abort.ABORT;
+    }
+
+    /** In HTTP/1 the next request lies behind this one's body, so a body that is not all read ends the connection. */
+    private boolean closesClient() {
+        if (client.surplus || traffic.isDraining()) {
+            return true;
+        }
+        Attempt current = attempt;
+        boolean bodyRead = request.framing() == Framing.NONE || bodyInMemory || (current != null && current.isSent());
+        return request.head().protocol() != Protocol.HTTP_2 && !(bodyRead && request.isPersistent());
+    }
+
+    private void release() {
+        Attempt current = attempt;
+        if (current != null) {
+            current.end();
+        }
+        CallPermits held = permits;
+        if (held != null) {
+            held.release();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package headgate.core.call;
+
+import headgate.core.config.LimitConfig;
+import headgate.core.http.ClientRequest;
+import headgate.core.http.Forwarding;
+import headgate.limits.Limiter;
+import org.jspecify.annotations.Nullable;
+
+/** A limiter, with the settings that say how HTTP requests meet it. */
+public record RequestLimit(Limiter limiter, LimitConfig config) {
+    /** A key is held while its request waits, so a huge header must not be. */
+    private static final int MAX_KEY = 256;
+
+    /** Requests without the header share one key, so that leaving it out gains nothing. */
+    @Nullable
+    String keyOf(ClientRequest request, Forwarding forwarding) {
+        return switch (config.fairBy()) {
+            case LimitConfig.FairBy.None _ -> null;
+            case LimitConfig.FairBy.ClientIp _ -> forwarding.client();
+            case LimitConfig.FairBy.Header header -> shortened(request.field(header.name()));
+        };
+    }
+
+    long timeoutNanos() {
+        return config.spec().queueTimeout().toNanos();
+    }
+
+    /** Long values, such as tokens, often differ only towards their end. */
+    private static String shortened(@Nullable String value) {
+        if (value == null) {
+            return "";
+        }
+        return value.length() <= MAX_KEY ? value : value.hashCode() + value.substring(value.length() - MAX_KEY / 2);
+    }
+}

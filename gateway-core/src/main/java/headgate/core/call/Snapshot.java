@@ -1,0 +1,29 @@
+package headgate.core.call;
+
+import headgate.core.config.Config;
+import headgate.core.observe.CallObserver;
+import headgate.core.routing.Router;
+import headgate.core.upstream.ServerPool;
+import headgate.limits.Limiter;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One configuration, compiled. A call keeps the snapshot that it began with. The pools and limiters in it are the same
+ * objects as in the snapshot before, wherever the name is the same.
+ */
+public record Snapshot(
+        Config config,
+        Router router,
+        List<Route> routes,
+        CallObserver unrouted,
+        Map<String, ServerPool> pools,
+        Map<String, Limiter> limiters) {
+    public static String poolLimiter(String pool) {
+        return "pool:" + pool;
+    }
+
+    public static String routeLimiter(String route) {
+        return "route:" + route;
+    }
+}

@@ -1,0 +1,132 @@
+package headgate.core.call;
+
+import headgate.core.http.ClientRequest;
+import headgate.core.http.FieldSink;
+import headgate.core.http.Framing;
+import headgate.core.http.Problem;
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import headgate.core.http.ServerResponse;
+import headgate.core.upstream.Endpoint;
+import headgate.limits.Ticket;
+import java.nio.ByteBuffer;
+
+/** What an engine does next for a {@link ProxyCall}. Any step may also end in {@link ProxyCall#failed}. */
+public sealed interface Step {
+    /** Read the whole request body into memory, and keep it for every attempt. Ends in {@link ProxyCall#bodyRead}. */
+    record ReadBody(int length) implements Step {}
+
+    /** Wait until the ticket is decided, watching for the client to leave. Ends in {@link ProxyCall#decided}. */
+    record Wait(Ticket ticket) implements Step {}
+
+    /**
+     * Send the request as HTTP/1.1, and read the response head while the body is still being sent. Interim responses
+     * other than 101 are dropped. Reports {@link ProxyCall#connected} and {@link ProxyCall#requestSent}, and ends in
+     * {@link ProxyCall#responded}. Whenever it ends otherwise, the connection to the server is closed.
+     */
+    non-sealed interface Forward extends Step {
+        Endpoint endpoint();
+
+        String target();
+
+        /** Gives every field, with Host and the one that frames the body. */
+        void writeFields(FieldSink sink);
+
+        Framing framing();
+
+        /** True if the client waits for 100 Continue, which the engine sends once it has connected. */
+        boolean expectsContinue();
+
+        /** True if a kept-alive connection must not be used, since the last one turned out to be closed. */
+        boolean needsNewConnection();
+
+        /**
+         * False if the request cannot be sent twice. Before such a request goes on a kept-alive connection, the engine
+         * makes sure that the server has not closed it.
+         */
+        boolean replayable();
+
+        /** Includes the TLS handshake. */
+        long connectTimeoutNanos();
+
+        /** From the end of the request to the whole response head. */
+        long responseTimeoutNanos();
+
+        /** For each wait on the server within a body, and for a tunnel that is silent both ways. */
+        long stallTimeoutNanos();
+    }
+
+    /**
+     * Pass the response on, flushing whenever the server has nothing more to read. Reports {@link
+     * ProxyCall#serverFinished} and ends in {@link ProxyCall#finished}.
+     *
+     * @param closesClient true if the client's connection ends after this response
+     */
+    record Relay(ServerResponse response, Protocol clientProtocol, boolean closesClient) implements Step {
+        /** Gives every field but Transfer-Encoding, which depends on the client's protocol. */
+        public void writeFields(FieldSink sink) {
+            response.writeFields(sink);
+            if (closesClient && clientProtocol != Protocol.HTTP_2) {
+                sink.add("Connection", "close");
+            }
+        }
+
+        public Framing framing() {
+            return response.framing();
+        }
+
+        /** The body's length where {@link #framing} is {@code LENGTH}. */
+        public long length() {
+            return response.length();
+        }
+
+        /** True if the server's connection can be used again, once both the request and the response are whole. */
+        public boolean keepsServer() {
+            return response.isPersistent();
+        }
+    }
+
+    /**
+     * Pass the 101 on, then copy bytes both ways until either side closes. Ends in {@link ProxyCall#finished}.
+     */
+    non-sealed interface Tunnel extends Step {
+        void writeFields(FieldSink sink);
+    }
+
+    /**
+     * Send the gateway's own answer. Ends in {@link ProxyCall#finished}.
+     *
+     * @param closesClient true if the client's connection ends after this answer
+     */
+    record Reply(Reason reason, ClientRequest request, String requestId, boolean closesClient) implements Step {
+        public int status() {
+            return reason.status();
+        }
+
+        public String phrase() {
+            return reason.phrase();
+        }
+
+        /** Gives every field, with Content-Length. */
+        public void writeFields(FieldSink sink) {
+            Problem.of(reason)
+                    .writeFields(sink, requestId, closesClient && request.head().protocol() != Protocol.HTTP_2);
+        }
+
+        /** A new read-only view, empty for HEAD. */
+        public ByteBuffer body() {
+            ByteBuffer body = Problem.of(reason).body();
+            return request.isHead() ? body.limit(0) : body;
+        }
+    }
+
+    /** Cut the client and the server off, so that no part of a message looks whole. The call is over. */
+    enum Abort implements Step {
+        ABORT
+    }
+
+    /** The call is over. */
+    enum Done implements Step {
+        DONE
+    }
+}

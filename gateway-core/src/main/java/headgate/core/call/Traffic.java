@@ -1,0 +1,58 @@
+package headgate.core.call;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+
+/** What all calls share, whichever configuration they began under. */
+public final class Traffic {
+    /** How far a drain has come. */
+    public enum Stage {
+        SERVING,
+        /** Not ready, and telling clients to close, but still serving. */
+        WARNING,
+        REFUSING
+    }
+
+    final AtomicInteger calls = new AtomicInteger();
+    volatile Stage stage = Stage.SERVING;
+
+    private final AtomicLong bufferedBytes = new AtomicLong();
+    private final LongSupplier clock;
+
+    public Traffic(LongSupplier nanoTime) {
+        this.clock = nanoTime;
+    }
+
+    public long now() {
+        return clock.getAsLong();
+    }
+
+    public int calls() {
+        return calls.get();
+    }
+
+    public void enter(Stage next) {
+        stage = next;
+    }
+
+    public boolean isDraining() {
+        return stage != Stage.SERVING;
+    }
+
+    boolean tryBuffer(long bytes, long maxBuffered) {
+        if (bufferedBytes.addAndGet(bytes) <= maxBuffered) {
+            return true;
+        }
+        unbuffer(bytes);
+        return false;
+    }
+
+    void unbuffer(long bytes) {
+        bufferedBytes.addAndGet(-bytes);
+    }
+
+    public long bufferedBytes() {
+        return bufferedBytes.get();
+    }
+}

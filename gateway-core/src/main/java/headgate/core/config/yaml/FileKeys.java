@@ -1,0 +1,131 @@
+package headgate.core.config.yaml;
+
+import headgate.core.config.Config;
+import headgate.core.config.Config.AccessLog;
+import headgate.core.config.ConfigException;
+import headgate.core.config.PoolConfig;
+import headgate.core.tls.ClientTls;
+import headgate.core.tls.Identity;
+import headgate.limits.internal.yaml.Form;
+import headgate.limits.internal.yaml.Section;
+import headgate.limits.internal.yaml.Spelling;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys that name other files. PEM files are loaded, so that a file which passes {@code check} runs. */
+final class FileKeys {
+    private static final List<String> LOG_WORDS = List.of("none", "stdout");
+
+    private final Path folder;
+    // Secret, since people paste the key itself where its file's name belongs.
+    private final Form<Path> pem = new Form<>(this::existing, Path::toString, true);
+    private final Form<AccessLog> log = new Form<>(this::readLog, FileKeys::writeLog, false);
+
+    /** @param folder what relative paths start from */
+    FileKeys(Path folder) {
+        this.folder = folder.toAbsolutePath();
+    }
+
+    Config.@Nullable Tls serverTls(Section root) {
+        Section tls = root.optionalSection("tls");
+        if (tls == null) {
+            return null;
+        }
+        Path cert = file(tls, "cert", true);
+        Path key = file(tls, "key", true);
+        if (cert == null || key == null) {
+            return null;
+        }
+        try {
+            Identity.read(cert, key);
+        } catch (ConfigException e) {
+            e.errors().forEach(error -> root.error("tls", error));
+        }
+        return new Config.Tls(cert, key);
+    }
+
+    PoolConfig.@Nullable Tls poolTls(Section pool) {
+        Section tls = pool.optionalSection("tls");
+        if (tls == null) {
+            return null;
+        }
+        Path ca = file(tls, "ca", false);
+        Path cert = file(tls, "cert", tls.has("key"));
+        Path key = file(tls, "key", tls.has("cert"));
+        PoolConfig.Tls files = new PoolConfig.Tls(ca, cert, key);
+        try {
+            ClientTls.read(cert == null || key == null ? new PoolConfig.Tls(ca, null, null) : files);
+        } catch (ConfigException e) {
+            e.errors().forEach(error -> pool.error("tls", error));
+        }
+        return files;
+    }
+
+    AccessLog accessLog(Section root) {
+        AccessLog target = root.get("access-log", log, new AccessLog.None());
+        // Only a warning, since a file is often checked on another machine than the one that runs it.
+        if (target instanceof AccessLog.File(Path path) && !Files.isDirectory(path.resolveSibling(""))) {
+            root.warn("access-log", "the folder " + path.getParent() + " does not exist");
+        }
+        return target;
+    }
+
+    private @Nullable Path file(Section tls, String key, boolean needed) {
+        return needed ? tls.required(key, pem, key + ".pem") : tls.optional(key, pem);
+    }
+
+    private AccessLog readLog(String text) {
+        return switch (Form.word(text)) {
+            case "none", "off", "false", "no" -> new AccessLog.None();
+            case "stdout", "-" -> new AccessLog.Stdout();
+            case "on", "true", "yes", "stderr", "console", "json" ->
+                throw new IllegalArgumentException("is not none, stdout or a path; for such a file write ./" + text);
+            default -> {
+                String meant = Spelling.nearest(Normalizer.normalize(text, Normalizer.Form.NFKC), LOG_WORDS);
+                if (meant != null && !text.contains("/")) {
+                    throw new IllegalArgumentException(
+                            "looks like a slip for '" + meant + "'; for such a file write ./" + text);
+                }
+                Path path = resolve(text);
+                if (Files.isDirectory(path)) {
+                    throw new IllegalArgumentException("is a folder; name a file in it");
+                }
+                yield new AccessLog.File(path);
+            }
+        };
+    }
+
+    private static String writeLog(AccessLog target) {
+        return switch (target) {
+            case AccessLog.None _ -> "none";
+            case AccessLog.Stdout _ -> "stdout";
+            case AccessLog.File(Path path) -> path.toString();
+        };
+    }
+
+    private Path existing(String text) {
+        if (text.contains("-----BEGIN") || text.contains("\n") || text.matches("[\\w+/=]{120,}")) {
+            throw new IllegalArgumentException("looks like the PEM itself; put it in a file, and name that file here");
+        }
+        Path path = resolve(text);
+        if (!Files.isRegularFile(path)) {
+            throw new IllegalArgumentException("names no file; looked for " + path);
+        }
+        return path;
+    }
+
+    private Path resolve(String text) {
+        if (text.startsWith("~/")) {
+            throw new IllegalArgumentException("starts with ~, which only a shell fills in; write ${HOME}");
+        }
+        try {
+            return folder.resolve(text.replaceFirst("^\\./", ""));
+        } catch (InvalidPathException e) {
+            throw new IllegalArgumentException("is not a path: " + e.getReason(), e);
+        }
+    }
+}

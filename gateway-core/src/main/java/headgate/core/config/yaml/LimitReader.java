@@ -1,0 +1,67 @@
+package headgate.core.config.yaml;
+
+import headgate.core.config.LimitConfig;
+import headgate.core.config.LimitConfig.FairBy;
+import headgate.limits.LimitSpec;
+import headgate.limits.Policy;
+import headgate.limits.Scope;
+import headgate.limits.internal.yaml.Form;
+import headgate.limits.internal.yaml.LimitSection;
+import headgate.limits.internal.yaml.Section;
+import headgate.limits.internal.yaml.Spelling;
+import java.util.List;
+
+/** Reads the limit of a pool or a route. */
+final class LimitReader {
+    private static final Form<FairBy> FAIR_BY = new Form<>(
+            LimitReader::readFairBy, fairBy -> fairBy instanceof FairBy.ClientIp ? "client-ip" : "none", false);
+
+    private final boolean hasStore;
+    private boolean storeUsed;
+
+    LimitReader(boolean hasStore) {
+        this.hasStore = hasStore;
+    }
+
+    LimitConfig read(Section limit) {
+        LimitSpec spec = LimitSection.read(limit);
+        if (spec.scope() == Scope.FLEET) {
+            storeUsed = true;
+            if (!hasStore) {
+                limit.error(
+                        "scope", "scope: fleet needs a store; add store: {url: 'redis://HOST:6379'} at the top level");
+            }
+        }
+        LimitConfig config = new LimitConfig(spec, fairBy(limit), limit.get("hold-streams", Form.BOOLEAN, false));
+        if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
+            limit.warn("fair-by", "fair-by acts on the queue, whose size is 0; set queue.size");
+        }
+        return config;
+    }
+
+    boolean storeUsed() {
+        return storeUsed;
+    }
+
+    static boolean refusesWithoutQueue(LimitConfig limit) {
+        return limit.spec().policy() != Policy.NONE && limit.spec().queueSize() == 0;
+    }
+
+    private static FairBy fairBy(Section limit) {
+        if (!limit.hasSection("fair-by")) {
+            return limit.get("fair-by", FAIR_BY, new FairBy.None());
+        }
+        String header = limit.section("fair-by").required("header", Words.HEADER, "X-Tenant");
+        return header == null ? new FairBy.None() : new FairBy.Header(header);
+    }
+
+    private static FairBy readFairBy(String text) {
+        return switch (Form.word(text)) {
+            case "none" -> new FairBy.None();
+            case "client-ip" -> new FairBy.ClientIp();
+            default ->
+                throw new IllegalArgumentException(
+                        "is not known; " + Spelling.suggest(text, List.of("none", "client-ip", "{header: NAME}")));
+        };
+    }
+}

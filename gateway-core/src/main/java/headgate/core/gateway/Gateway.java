@@ -1,0 +1,177 @@
+package headgate.core.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import headgate.core.call.ClientConnection;
+import headgate.core.call.ConnectionLimit;
+import headgate.core.call.ProxyCall;
+import headgate.core.call.RequestLimit;
+import headgate.core.call.Route;
+import headgate.core.call.Snapshot;
+import headgate.core.call.Traffic;
+import headgate.core.config.Config;
+import headgate.core.config.ConfigChanges;
+import headgate.core.config.ConfigException;
+import headgate.core.config.ConfigSource;
+import headgate.core.config.RestartKeys;
+import headgate.core.http.Peer;
+import headgate.core.http.RequestHead;
+import headgate.core.observe.GatewayStatus;
+import headgate.core.tls.Identity;
+import headgate.core.tls.ServerTls;
+import headgate.core.upstream.ServerPool;
+import headgate.limits.Limiter;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the configuration in force, and opens a {@link ProxyCall} for each request that an engine brings. */
+public final class Gateway implements AutoCloseable {
+    private final Traffic traffic;
+    private final ConnectionLimit connections = new ConnectionLimit();
+    private final Reloader reloader;
+    private final Dependencies dependencies;
+    private final @Nullable ServerTls tls;
+    private volatile Snapshot snapshot;
+    private volatile boolean accepting;
+
+    public Gateway(ConfigSource source, Config config, Dependencies dependencies) throws ConfigException {
+        this.dependencies = dependencies;
+        this.traffic = new Traffic(dependencies.nanoTime());
+        Identity identity = identity(config);
+        this.tls = identity == null ? null : new ServerTls(identity);
+        this.snapshot = new SnapshotBuilder(config, null, dependencies).apply();
+        this.reloader = new Reloader(source, config, this::switchTo);
+    }
+
+    public Config config() {
+        return snapshot.config();
+    }
+
+    /** Null if clients speak plain HTTP. */
+    public @Nullable ServerTls tls() {
+        return tls;
+    }
+
+    /** Call it once for each socket. Null means that even a refusal cannot be afforded: close the socket. */
+    public @Nullable ClientConnection accept(InetSocketAddress peer) {
+        return connections.accept(
+                new Peer(peer.getAddress(), tls != null), config().clients().maxConnections());
+    }
+
+    /** The call must be closed, on every path. */
+    public ProxyCall open(ClientConnection client, RequestHead head) {
+        return new ProxyCall(snapshot, traffic, client, head);
+    }
+
+    /** Reads the configuration again. It may block. */
+    public ReloadResult reload() {
+        return reloader.reload();
+    }
+
+    public boolean ready() {
+        return accepting && !traffic.isDraining();
+    }
+
+    public GatewayStatus status() {
+        Snapshot current = snapshot;
+        Reloader.History history = reloader.history();
+        return new GatewayStatus(
+                current.config().engine().name().toLowerCase(Locale.ROOT),
+                history.generation(),
+                history.error(),
+                history.at(),
+                history.changes(),
+                history.failures(),
+                traffic.isDraining(),
+                connections.open(),
+                traffic.calls(),
+                traffic.bufferedBytes(),
+                current.pools().entrySet().stream()
+                        .map(pool -> poolStatus(current, pool.getKey(), pool.getValue()))
+                        .toList(),
+                current.routes().stream().map(Gateway::routeStatus).toList());
+    }
+
+    @Override
+    public void close() {
+        snapshot.limiters().values().forEach(Limiter::close);
+        pools().forEach(ServerPool::retire);
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public ConnectionLimit connections() {
+        return connections;
+    }
+
+    /** Reloads if a watched file has changed and then stayed as it is. Call it a few times a second. */
+    public void reloadIfChanged() {
+        reloader.poll();
+    }
+
+    public void portIsOpen() {
+        accepting = true;
+    }
+
+    public Collection<ServerPool> pools() {
+        return snapshot.pools().values();
+    }
+
+    /** Applies all of it and returns what changed, or throws and changes nothing. */
+    private List<String> switchTo(Config next) throws ConfigException {
+        Config running = config();
+        List<String> errors = RestartKeys.errors(running, next);
+        if (!errors.isEmpty()) {
+            throw new ConfigException(errors);
+        }
+        List<String> changes = new ArrayList<>(ConfigChanges.between(running, next));
+        Identity identity = identity(next);
+        SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies);
+
+        snapshot = builder.apply();
+        builder.retireRest();
+        if (tls != null && identity != null && tls.present(identity)) {
+            changes.add("tls: new certificate");
+        }
+        builder.poolsWithNewTls().forEach(pool -> changes.add("pools." + pool + ".tls: new certificates"));
+        return List.copyOf(changes);
+    }
+
+    private static @Nullable Identity identity(Config config) throws ConfigException {
+        return config.tls() == null
+                ? null
+                : Identity.read(config.tls().cert(), config.tls().key());
+    }
+
+    private GatewayStatus.Pool poolStatus(Snapshot current, String name, ServerPool pool) {
+        long now = traffic.now();
+        List<GatewayStatus.Server> servers = new ArrayList<>();
+        for (var server : pool.servers()) {
+            boolean ejected = server.isEjected(now);
+            servers.add(new GatewayStatus.Server(
+                    server.url(),
+                    server.passesChecks() && !ejected,
+                    ejected,
+                    server.inFlight(),
+                    server.idleConnections()));
+        }
+        pool.unresolved().forEach(url -> servers.add(new GatewayStatus.Server(url.toString(), false, false, 0, 0)));
+        Limiter limiter = requireNonNull(current.limiters().get(Snapshot.poolLimiter(name)));
+        return new GatewayStatus.Pool(name, limiter.status(), List.copyOf(servers), pool.retries());
+    }
+
+    private static GatewayStatus.Route routeStatus(Route route) {
+        RequestLimit own = route.ownLimit();
+        return new GatewayStatus.Route(
+                route.config().name(),
+                route.config().pool(),
+                route.config().priority(),
+                own == null ? null : own.limiter().status());
+    }
+}

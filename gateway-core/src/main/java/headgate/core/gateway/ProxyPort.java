@@ -1,0 +1,15 @@
+package headgate.core.gateway;
+
+import java.net.InetSocketAddress;
+
+/** A running engine. */
+public interface ProxyPort extends AutoCloseable {
+    InetSocketAddress address();
+
+    /** Closes the listening socket and sends GOAWAY to HTTP/2 clients. Calls in flight go on. */
+    void stopAccepting();
+
+    /** Cuts every connection and ends the engine's threads. */
+    @Override
+    void close();
+}

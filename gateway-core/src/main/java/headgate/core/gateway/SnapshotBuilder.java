@@ -1,0 +1,114 @@
+package headgate.core.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import headgate.core.call.RequestLimit;
+import headgate.core.call.Route;
+import headgate.core.call.Snapshot;
+import headgate.core.config.Config;
+import headgate.core.config.ConfigException;
+import headgate.core.config.LimitConfig;
+import headgate.core.config.PoolConfig;
+import headgate.core.config.RouteConfig;
+import headgate.core.observe.Observers;
+import headgate.core.routing.Router;
+import headgate.core.upstream.ServerPool;
+import headgate.limits.Limiter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the next snapshot in two steps: the constructor does all that can fail, and {@link #apply} all that changes. */
+final class SnapshotBuilder {
+    private final Config config;
+    private final Dependencies dependencies;
+    private final Map<String, ServerPool> poolsBefore;
+    private final Map<String, Limiter> limitersBefore;
+    private final Map<ServerPool, ServerPool.Update> updates = new LinkedHashMap<>();
+    private final Map<String, Limiter> limiters = new HashMap<>();
+    private final Router router;
+    private final Observers.Prepared observers;
+
+    SnapshotBuilder(Config config, @Nullable Snapshot before, Dependencies dependencies) throws ConfigException {
+        this.config = config;
+        this.dependencies = dependencies;
+        this.poolsBefore = before == null ? Map.of() : before.pools();
+        this.limitersBefore = before == null ? Map.of() : before.limiters();
+        for (PoolConfig pool : config.pools().values()) {
+            ServerPool servers = poolsBefore.get(pool.name());
+            if (servers == null) {
+                servers = new ServerPool(pool, dependencies.nanoTime(), dependencies.names(), SnapshotBuilder::random);
+            }
+            updates.put(servers, servers.prepare(pool));
+        }
+        this.router = new Router(config.routes());
+        // Last, since it is the one thing that would have to be undone.
+        this.observers = dependencies.observers().prepare(config);
+    }
+
+    /** The pools whose certificate files hold something new. */
+    List<String> poolsWithNewTls() {
+        return updates.values().stream()
+                .filter(ServerPool.Update::tlsChanged)
+                .map(update -> update.config().name())
+                .toList();
+    }
+
+    Snapshot apply() {
+        Map<String, ServerPool> pools = new LinkedHashMap<>();
+        Map<String, RequestLimit> poolLimits = new HashMap<>();
+        updates.forEach((servers, update) -> {
+            PoolConfig pool = update.config();
+            servers.apply(update);
+            pools.put(pool.name(), servers);
+            poolLimits.put(pool.name(), requestLimit(Snapshot.poolLimiter(pool.name()), pool.limit()));
+        });
+        List<Route> routes = new ArrayList<>();
+        for (RouteConfig route : config.routes()) {
+            routes.add(new Route(
+                    route,
+                    route.limit() == null ? null : requestLimit(Snapshot.routeLimiter(route.name()), route.limit()),
+                    requireNonNull(poolLimits.get(route.pool())),
+                    requireNonNull(config.pools().get(route.pool())),
+                    requireNonNull(pools.get(route.pool())),
+                    observers.route(route)));
+        }
+        Snapshot next = new Snapshot(config, router, List.copyOf(routes), observers.unrouted(), pools, limiters);
+        observers.apply();
+        return next;
+    }
+
+    /** Ends what only the snapshot before had. Call it once new calls get the next one. */
+    void retireRest() {
+        poolsBefore.values().stream().filter(pool -> !updates.containsKey(pool)).forEach(ServerPool::retire);
+        limitersBefore.forEach((name, limiter) -> {
+            if (!limiters.containsKey(name)) {
+                limiter.close();
+            }
+        });
+    }
+
+    /** A name keeps its limiter, so that permits from before the reload still count against the limit after it. */
+    private RequestLimit requestLimit(String name, LimitConfig limit) {
+        Limiter limiter = limitersBefore.get(name);
+        if (limiter == null) {
+            limiter = Limiter.builder(limit.spec())
+                    .name(name)
+                    .clock(dependencies.nanoTime())
+                    .store(dependencies.store())
+                    .build();
+        } else {
+            limiter.reconfigure(limit.spec());
+        }
+        limiters.put(name, limiter);
+        return new RequestLimit(limiter, limit);
+    }
+
+    private static double random() {
+        return ThreadLocalRandom.current().nextDouble();
+    }
+}

@@ -1,0 +1,6 @@
+package headgate.core.observe;
+
+/** Hears of each call of one route as it ends, on the call's own thread. It must not block, or keep the record. */
+public interface CallObserver {
+    void ended(CallRecord call);
+}

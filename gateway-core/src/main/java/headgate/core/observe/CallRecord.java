@@ -1,0 +1,49 @@
+package headgate.core.observe;
+
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** A finished call, for metrics and the access log. Every string but the names of route and pool is the client's. */
+public interface CallRecord {
+    String requestId();
+
+    /** The client's address, as far as trusted proxies tell it. */
+    String clientAddress();
+
+    String method();
+
+    String target();
+
+    Protocol protocol();
+
+    @Nullable
+    String host();
+
+    /** The URL of the last server tried. */
+    @Nullable
+    String server();
+
+    int attempts();
+
+    /** The status that the client was sent, or 0 if it left before any. */
+    int status();
+
+    /** Why the gateway answered itself, or cut a response off. Null for a whole response or a client that left. */
+    @Nullable
+    Reason reason();
+
+    /** False if the client left or the response was cut off. */
+    boolean complete();
+
+    long requestBytes();
+
+    long responseBytes();
+
+    long queuedNanos();
+
+    /** From the last request byte to the response head, or -1 if there was no such span. */
+    long serverNanos();
+
+    long totalNanos();
+}

@@ -1,0 +1,39 @@
+package headgate.core.observe;
+
+import headgate.limits.LimiterStatus;
+import headgate.limits.Priority;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gateway at one moment.
+ *
+ * @param configError why the last reload was rejected, until one is applied
+ * @param lastReload when a reload was last applied or rejected
+ * @param bufferedBytes what is held against {@code clients.max-buffered}
+ */
+public record GatewayStatus(
+        String engine,
+        long generation,
+        @Nullable String configError,
+        @Nullable Instant lastReload,
+        List<String> lastChanges,
+        long failedReloads,
+        boolean draining,
+        int clientConnections,
+        int calls,
+        long bufferedBytes,
+        List<Pool> pools,
+        List<Route> routes) {
+    public record Pool(String name, LimiterStatus limit, List<Server> servers, long retries) {}
+
+    /** A server is healthy if it passes its checks and is not ejected. */
+    public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
+
+    public record Route(
+            String name,
+            String pool,
+            Priority priority,
+            @Nullable LimiterStatus limit) {}
+}

@@ -1,0 +1,166 @@
+package headgate.core.config.yaml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import headgate.core.config.ConfigException;
+import headgate.limits.internal.yaml.Document;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+
+/** Keeps the schema, the examples and the manual true to the reader. */
+class SchemaTest {
+    private static final YAMLMapper MAPPER = new YAMLMapper();
+    private static final JsonNode ROOT = MAPPER.readTree(Path.of("../headgate.schema.json"));
+    private static final Schema SCHEMA =
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(ROOT);
+    private static final Path MANUAL = Path.of("../docs/configuration.md");
+    private static final String OPTIONAL_SECTIONS = """
+            store: {url: cache}
+            pools: {app: {servers: 1, health: {path: /}, tls: {}, limit: {max-concurrent: 1}}}
+            routes: [{limit: {max-concurrent: 1}}]
+            """;
+
+    @Test
+    void theSchemaHasExactlyTheKeysThatAreRead() throws Exception {
+        Document document = Document.parse(
+                "every section", OPTIONAL_SECTIONS.replace("max-concurrent: 1", "fair-by: {}") + "tls: {}", Map.of());
+        new ConfigReader(document.root(), Path.of("")).read();
+        Set<String> read = document.knownKeys();
+        read.remove("pools.app");
+
+        assertThat(keys().keySet()).containsExactlyInAnyOrderElementsOf(read);
+    }
+
+    @Test
+    void theSchemaHasTheDefaultsThatAreFilledIn() throws Exception {
+        JsonNode printed = MAPPER.readTree(Yaml.read(OPTIONAL_SECTIONS).yaml());
+
+        assertThat(SCHEMA.validate(printed)).isEmpty();
+        keys().forEach((key, schema) -> {
+            if (schema.has("default")) {
+                assertThat(printed.at(pointer(key))).as(key).isEqualTo(schema.get("default"));
+            }
+        });
+    }
+
+    @Test
+    void theSchemaOffersExactlyTheWordsThatAreRead() throws Exception {
+        JsonNode printed = MAPPER.readTree(Yaml.read(OPTIONAL_SECTIONS).yaml());
+        keys().forEach((key, schema) -> {
+            JsonNode words = schema.at("/anyOf/0/enum");
+            if (!words.isMissingNode()) {
+                JsonNode file = printed.deepCopy();
+                String name = key.replaceFirst(".*\\.", "");
+                ((ObjectNode) file.at(pointer(key).replaceFirst("/[^/]*$", ""))).put(name, "???");
+                String offered = Yaml.errors(file.toString()).getFirst().replaceFirst(".*one of: ", "");
+
+                assertThat(offered.replace(", {header: NAME}", "").split(", "))
+                        .containsExactlyInAnyOrderElementsOf(
+                                words.valueStream().map(JsonNode::asString).toList());
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "engine: loom",
+                "POOL\nlisten: 70000",
+                "POOL\ndrain: {timeout: 2}",
+                "POOL\nclients: {max-body: large}",
+                "POOL\nroutes: [{path: api}]",
+                "POOL\nroutes: [{limit: {policy: bulkhead}}]",
+                "POOL\nroutes: [{limit: {max-concurrent: 0}}]",
+                "pools: {app: {servers: []}}",
+                "pools: {app: {servers: 1, polcy: none}}"
+            })
+    void theSchemaAndTheReaderRefuseTheSameMistakes(String row) {
+        assertThat(Yaml.errors(Yaml.row(row))).isNotEmpty();
+        assertThat(SCHEMA.validate(Yaml.row(row), InputFormat.YAML)).isNotEmpty();
+    }
+
+    static List<String> examples() throws IOException {
+        List<String> texts = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("../examples"))) {
+            for (Path file : files.sorted().toList()) {
+                texts.add(Files.readString(file));
+            }
+        }
+        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(MANUAL))
+                .results()
+                .forEach(block -> texts.add(block.group(1)));
+        return texts;
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("examples")
+    void examplesAreValidAndDrawNoWarning(String example) throws ConfigException {
+        Reading reading = Yaml.read(example);
+
+        assertThat(reading.warnings()).isEmpty();
+        assertThat(SCHEMA.validate(example.contains("<<") ? reading.yaml() : example, InputFormat.YAML))
+                .isEmpty();
+    }
+
+    @Test
+    void theManualHasARowForEveryKeyWithItsDefault() throws IOException {
+        String manual = Files.readString(MANUAL);
+        keys().forEach((key, schema) -> {
+            String name = key.replaceFirst("^(pools\\.app|routes)\\.(limit\\.)?", "");
+            JsonNode fallback = schema.path("default");
+            String shown = fallback.isArray() ? "[]" : fallback.asString("");
+            if (!schema.has("properties")) {
+                assertThat(manual).as(key).contains("| `" + name + "` | " + (shown.isEmpty() ? "" : "`" + shown + "`"));
+            }
+        });
+    }
+
+    private static String pointer(String key) {
+        return "/" + key.replace('.', '/').replaceFirst("^routes/", "routes/0/");
+    }
+
+    /** Every key of the schema, named as the reader names it in a file whose pool is {@code app}. */
+    private static Map<String, JsonNode> keys() {
+        Map<String, JsonNode> keys = new TreeMap<>();
+        collect(ROOT, "", keys);
+        return keys;
+    }
+
+    private static void collect(JsonNode schema, String prefix, Map<String, JsonNode> keys) {
+        for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
+            keys.put(prefix + property.getKey(), property.getValue());
+            collect(property.getValue(), prefix + property.getKey() + ".", keys);
+        }
+        if (schema.has("$ref")) {
+            collect(ROOT.at(schema.get("$ref").asString().substring(1)), prefix, keys);
+        }
+        if (schema.path("additionalProperties").isObject()) {
+            collect(schema.get("additionalProperties"), prefix + "app.", keys);
+        }
+        if (schema.has("items")) {
+            collect(schema.get("items"), prefix, keys);
+        }
+        schema.path("allOf").forEach(part -> collect(part, prefix, keys));
+        schema.path("anyOf").forEach(part -> collect(part, prefix, keys));
+    }
+}
