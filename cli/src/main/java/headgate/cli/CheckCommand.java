@@ -36,6 +36,9 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException {
         Reading reading = new ConfigFile(file, options.overrides()).read();
+        if (reading.config().frameworkFile() != null) {
+            Engines.load(reading.config().engine()).check(reading.config());
+        }
         reading.warnings().forEach(command.commandLine().getErr()::println);
         PrintWriter out = command.commandLine().getOut();
         if (print) {

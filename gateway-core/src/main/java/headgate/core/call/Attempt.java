@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** One try at one server, and the rules for whether another may follow. It counts as in flight there until it ends. */
 final class Attempt implements Step.Forward {
     /** What every attempt of one call sends. */
-    record Message(Route route, ClientRequest request, Forwarding forwarding, String target, boolean bodyInMemory) {}
+    record Message(
+            Route route,
+            ClientRequest request,
+            Forwarding forwarding,
+            String target,
+            boolean bodyInMemory,
+            @Nullable ClientDeadline deadline) {}
 
     final Server server;
     private final Message message;
@@ -123,7 +129,8 @@ final class Attempt implements Step.Forward {
     @Override
     public void writeFields(FieldSink sink) {
         String host = pool().host() == PoolConfig.HostHeader.PRESERVE ? message.request.host() : null;
-        message.request.writeFields(sink, host == null ? server.hostField() : host, message.forwarding);
+        FieldSink fields = message.deadline == null ? sink : message.deadline.updating(sink);
+        message.request.writeFields(fields, host == null ? server.hostField() : host, message.forwarding);
     }
 
     @Override

@@ -14,8 +14,10 @@ public enum Failure {
     BAD_RESPONSE(Reason.BAD_RESPONSE, true),
     /** The server sent no response head in time, or stalled while reading or sending a body. */
     SERVER_TIMEOUT(Reason.RESPONSE_TIMEOUT, true),
+    /** The time that the client allowed has run out, which says nothing about the server. */
+    DEADLINE_EXCEEDED(Reason.DEADLINE_EXCEEDED, false),
     CLIENT_GONE(null, false),
-    /** The client used up its {@link Pace}. */
+    /** The client sent or took a body too slowly. */
     CLIENT_TIMEOUT(Reason.CLIENT_TIMEOUT, false),
     /** The request's body was malformed. */
     BAD_REQUEST(Reason.BAD_REQUEST, false),

@@ -40,12 +40,17 @@ public final class ProxyCall implements AutoCloseable {
     private final Forwarding forwarding;
     private final BodyLimits bodies;
     private final CallNotes notes;
+    private final Deadlines deadlines;
     private final long openedAt;
 
     private @Nullable Route route;
     private String target = "";
     private boolean bodyInMemory;
     private long waitingSince;
+    private @Nullable ClientDeadline clientDeadline;
+    /** The client has had its answer, and the call only waits for the server to finish. */
+    private boolean answeredEarly;
+
     private boolean closed;
 
     private volatile boolean clientGone;
@@ -62,6 +67,7 @@ public final class ProxyCall implements AutoCloseable {
         this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
         this.bodies = new BodyLimits(snapshot.config().clients(), traffic);
         this.notes = new CallNotes(request, forwarding);
+        this.deadlines = new Deadlines(snapshot.config().clients(), traffic.clock, openedAt);
         traffic.calls.incrementAndGet();
     }
 
@@ -88,12 +94,17 @@ public final class ProxyCall implements AutoCloseable {
         if (bodies.isTooLarge(request.length())) {
             return reply(Reason.BODY_TOO_LARGE);
         }
+        clientDeadline = ClientDeadline.of(request, snapshot.config().deadlineHeader(), traffic.clock, openedAt);
+        if (clientDeadline != null) {
+            deadlines.setClientDeadline(clientDeadline.at());
+        }
         permits = new CallPermits(route, request, forwarding, snapshot.config().priorityHeader());
         return bodies.tryReadAhead(request) ? new Step.ReadBody((int) request.length()) : admit();
     }
 
     public Step bodyRead() {
         bodyInMemory = true;
+        deadlines.fromClient().waiting(false);
         notes.requestBytes = request.length();
         return admit();
     }
@@ -108,13 +119,17 @@ public final class ProxyCall implements AutoCloseable {
         if (clientGone || closed) {
             return abort();
         }
+        if (isPastClientDeadline()) {
+            return reply(Reason.DEADLINE_EXCEEDED);
+        }
         var admission = requireNonNull(permits).advance(notes.queuedNanos);
         if (clientGone) {
             return abort();
         }
         return switch (admission) {
             case Permit _ -> {
-                var message = new Attempt.Message(requireNonNull(route), request, forwarding, target, bodyInMemory);
+                var message = new Attempt.Message(
+                        requireNonNull(route), request, forwarding, target, bodyInMemory, clientDeadline);
                 Attempt first = Attempt.first(message, traffic.now());
                 yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : forward(first);
             }
@@ -126,7 +141,12 @@ public final class ProxyCall implements AutoCloseable {
         };
     }
 
+    private boolean isPastClientDeadline() {
+        return clientDeadline != null && clientDeadline.hasPassed(traffic.now());
+    }
+
     private Step forward(Attempt next) {
+        deadlines.connecting(requireNonNull(route).pool().timeouts(), traffic.now());
         attempt = next;
         notes.attempt = next;
         return next;
@@ -135,10 +155,19 @@ public final class ProxyCall implements AutoCloseable {
     /** Call it just before the first request byte is written. */
     public void connected(boolean reused) {
         requireNonNull(attempt).connected(reused);
+        deadlines.connected();
     }
 
-    /** Call it before each piece of a streamed body is sent on. False means {@link Failure#BODY_TOO_LARGE}. */
+    /**
+     * Call it for each piece that is read of the request's body or of a tunnel's input, before it is sent on. False
+     * means {@link Failure#BODY_TOO_LARGE}.
+     */
     public boolean uploaded(int bytes) {
+        deadlines.fromClient().moved(bytes);
+        ServerResponse answered = response;
+        if (answered != null && answered.isUpgrade()) {
+            return true;
+        }
         long total = notes.requestBytes + bytes;
         notes.requestBytes = total;
         return !bodies.isTooLarge(total);
@@ -146,7 +175,9 @@ public final class ProxyCall implements AutoCloseable {
 
     /** Call it just before the write that carries the request's last bytes, so that no response can overtake it. */
     public void requestSent() {
-        requireNonNull(attempt).sent(traffic.now());
+        long now = traffic.now();
+        requireNonNull(attempt).sent(now);
+        deadlines.requestSent(now);
     }
 
     /** Unless the step is a Relay or a Tunnel, the engine closes the connection that this response came on. */
@@ -158,16 +189,26 @@ public final class ProxyCall implements AutoCloseable {
         Attempt current = requireNonNull(attempt);
         CallPermits held = requireNonNull(permits);
         response = checked;
-        current.server.answered(status);
-        notes.serverNanos = current.latencyNanos(traffic.now());
+        long now = traffic.now();
+        deadlines.responded(now);
+        // A server that gives up at the client's deadline has not failed.
+        boolean gaveUp = status >= 500 && clientDeadline != null && (status == 504 || clientDeadline.hasPassed(now));
+        if (!gaveUp) {
+            current.server.answered(status);
+        }
+        notes.serverNanos = current.latencyNanos(now);
         if (notes.serverNanos >= 0) {
-            held.sample(outcomeOf(status), notes.serverNanos);
+            held.sample(gaveUp ? Outcome.FAILED : outcomeOf(status), notes.serverNanos);
+        }
+        if (answeredEarly) {
+            return finished();
         }
         if (clientGone) {
             return abort();
         }
         notes.status = status;
         if (checked.isStream()) {
+            deadlines.becomeStream();
             held.releaseForStream();
         }
         if (checked.isUpgrade()) {
@@ -199,7 +240,9 @@ public final class ProxyCall implements AutoCloseable {
         release();
     }
 
+    /** Call it for each piece of the response's body, or of a tunnel's output, as soon as it is read. */
     public void downloaded(int bytes) {
+        deadlines.fromServer().moved(bytes);
         notes.responseBytes += bytes;
     }
 
@@ -210,24 +253,33 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     public Step failed(Failure failure) {
-        if (notes.status != 0 || closed) {
+        if ((notes.status != 0 && !answeredEarly) || closed) {
             // The head is out, so all that is left is to show that the body is not whole.
             notes.reason = notes.reason == null ? failure.reason : notes.reason;
             return abort();
         }
         Attempt current = attempt;
         if (current != null) {
+            if (failure == Failure.DEADLINE_EXCEEDED && current.outlivesClient()) {
+                answeredEarly = true;
+                deadlines.dropClientDeadline();
+                return answer(Reason.DEADLINE_EXCEEDED);
+            }
             long now = traffic.now();
             current.end();
-            Attempt next = current.afterFailure(failure, !clientGone, now);
+            Attempt next = current.afterFailure(failure, !clientGone && !answeredEarly && !isPastClientDeadline(), now);
             if (next != null) {
                 return forward(next);
             }
-            if (failure.serversFault) {
+            // A failure counts as latency only if it took long, so a short deadline teaches nothing.
+            if (failure.serversFault || failure == Failure.DEADLINE_EXCEEDED) {
                 long latency = current.latencyNanos(now);
                 boolean timedOut = failure == Failure.SERVER_TIMEOUT && latency >= 0;
                 requireNonNull(permits).sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, latency);
             }
+        }
+        if (answeredEarly) {
+            return finished();
         }
         return failure.reason == null || clientGone ? abort() : reply(failure.reason);
     }
@@ -240,12 +292,17 @@ public final class ProxyCall implements AutoCloseable {
      */
     public boolean clientLeft() {
         clientGone = true;
+        deadlines.dropClientDeadline();
         CallPermits held = permits;
         if (held != null) {
             held.leaveQueue();
         }
         Attempt current = attempt;
         return current == null || response != null || !current.outlivesClient();
+    }
+
+    public Deadlines deadlines() {
+        return deadlines;
     }
 
     public Pace uploadPace() {
@@ -275,10 +332,15 @@ public final class ProxyCall implements AutoCloseable {
 
     private Step reply(Reason reason) {
         release();
+        return answer(reason);
+    }
+
+    private Step answer(Reason reason) {
         notes.status = reason.status();
         notes.reason = reason;
         boolean malformed = request.fault() != null && request.head().protocol() != Protocol.HTTP_2;
-        var answer = new Step.Reply(reason, request, forwarding.requestId(), malformed || closesClient());
+        var answer =
+                new Step.Reply(reason, request, forwarding.requestId(), malformed || closesClient(), answeredEarly);
         notes.responseBytes = answer.body().remaining();
         return answer;
     }
@@ -299,6 +361,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private void release() {
+        deadlines.serverDone();
         Attempt current = attempt;
         if (current != null) {
             current.end();

@@ -97,8 +97,12 @@ public sealed interface Step {
      * Send the gateway's own answer. Ends in {@link ProxyCall#finished}.
      *
      * @param closesClient true if the client's connection ends after this answer
+     * @param keepsAttempt true if the server is still working, and so keeps its permit. Once the answer is sent, or
+     *     cannot be, end the client's exchange but not the call: wait for the response head as if the client had left.
+     *     That ends in {@link ProxyCall#responded} or {@link ProxyCall#failed}, and either gives {@link Done}.
      */
-    record Reply(Reason reason, ClientRequest request, String requestId, boolean closesClient) implements Step {
+    record Reply(Reason reason, ClientRequest request, String requestId, boolean closesClient, boolean keepsAttempt)
+            implements Step {
         public int status() {
             return reason.status();
         }

@@ -18,7 +18,7 @@ public final class Traffic {
     volatile Stage stage = Stage.SERVING;
 
     private final AtomicLong bufferedBytes = new AtomicLong();
-    private final LongSupplier clock;
+    final LongSupplier clock;
 
     public Traffic(LongSupplier nanoTime) {
         this.clock = nanoTime;

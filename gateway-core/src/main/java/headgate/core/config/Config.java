@@ -12,17 +12,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One valid configuration, with every default filled in. Sizes are in bytes, and paths are absolute.
  *
+ * @param frameworkFile the engine's own file: {@code spring-config} or {@code undertow-handlers}
  * @param pools by name, in the order of the file
  * @param routes never empty: a single pool with no routes gets one that matches everything
  */
 public record Config(
         EngineKind engine,
+        @Nullable Path frameworkFile,
         InetSocketAddress listen,
         InetSocketAddress admin,
         @Nullable Secret adminToken,
         @Nullable Tls tls,
         List<Cidr> trustedProxies,
         @Nullable String priorityHeader,
+        @Nullable String deadlineHeader,
         Drain drain,
         AccessLog accessLog,
         @Nullable Store store,

@@ -11,6 +11,7 @@ public final class RestartKeys {
 
     private static final List<Key> KEYS = List.of(
             new Key("engine", Config::engine),
+            new Key("spring-config or undertow-handlers", Config::frameworkFile),
             new Key("listen", Config::listen),
             new Key("admin", Config::admin),
             new Key("tls (on or off)", config -> config.tls() == null),

@@ -1,5 +1,7 @@
 package headgate.core.gateway;
 
+import headgate.core.config.Config;
+import headgate.core.config.ConfigException;
 import java.io.IOException;
 
 /** Moves bytes between clients and servers as a {@link Gateway} directs. */
@@ -8,6 +10,10 @@ public interface Engine {
      * Returns once the configured {@code listen} address accepts connections.
      *
      * @throws java.net.BindException if the address cannot be bound; nothing is left running
+     * @throws ConfigException if the framework's own file has a mistake, or asks for what cannot work
      */
-    ProxyPort start(Gateway gateway) throws IOException;
+    ProxyPort start(Gateway gateway) throws IOException, ConfigException;
+
+    /** Finds the mistakes in {@link Config#frameworkFile} that {@link #start} would, and opens no port. */
+    default void check(Config config) throws ConfigException {}
 }

@@ -25,7 +25,6 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the configuration in force, and opens a {@link ProxyCall} for each request that an engine brings. */
@@ -80,7 +79,7 @@ public final class Gateway implements AutoCloseable {
         Snapshot current = snapshot;
         Reloader.History history = reloader.history();
         return new GatewayStatus(
-                current.config().engine().name().toLowerCase(Locale.ROOT),
+                current.config().engine().word(),
                 history.generation(),
                 history.error(),
                 history.at(),

@@ -17,6 +17,7 @@ public enum Reason {
     SERVER_CLOSED(502, "connection_terminated", "The service closed the connection before it had answered."),
     CONNECT_TIMEOUT(504, "connection_timeout", "The service did not accept a connection in time."),
     RESPONSE_TIMEOUT(504, "http_response_timeout", "The service did not answer in time."),
+    DEADLINE_EXCEEDED(504, "http_response_timeout", "The time that the client allowed for the request has run out."),
     BAD_REQUEST(400, "http_request_error", "The request is malformed, or can be read in two ways."),
     NO_ROUTE(404, "destination_not_found", "No route matches the request."),
     CLIENT_TIMEOUT(408, "http_request_error", "The request arrived too slowly."),

@@ -1,7 +1,7 @@
 package headgate.core.http;
 
 /** Which characters HTTP allows where. The engines' parsers differ in how much they let through. */
-final class Syntax {
+public final class Syntax {
     private static final boolean[] TOKEN = alphanumericsAnd("!#$%&'*+-.^_`|~");
     private static final boolean[] AUTHORITY = alphanumericsAnd("-._~%!$&'()*+;=:[]");
 
@@ -30,7 +30,7 @@ final class Syntax {
     }
 
     /** Returns -1 for anything but digits. */
-    static long contentLength(String value) {
+    public static long contentLength(String value) {
         if (value.isEmpty() || value.length() > MAX_LENGTH_DIGITS) {
             return -1;
         }

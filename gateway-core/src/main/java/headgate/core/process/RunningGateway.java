@@ -35,7 +35,7 @@ public final class RunningGateway implements AutoCloseable {
     private static final Duration DRAIN_POLL = Duration.ofMillis(100);
 
     private interface Binding<T> {
-        T bind() throws IOException;
+        T bind() throws IOException, ConfigException;
     }
 
     private final Deque<Runnable> closers;
@@ -188,7 +188,8 @@ public final class RunningGateway implements AutoCloseable {
                 .open(URI.create(store.url().reveal()), store.namespace());
     }
 
-    private static <T> T bind(String key, InetSocketAddress address, Binding<T> binding) throws IOException {
+    private static <T> T bind(String key, InetSocketAddress address, Binding<T> binding)
+            throws IOException, ConfigException {
         try {
             return binding.bind();
         } catch (BindException e) {

@@ -57,12 +57,14 @@ final class ConfigReader {
                 .filter(key -> key.startsWith("x-") || key.equals("$schema"))
                 .forEach(root::ignore);
         EngineKind engine = root.get("engine", Form.choice(EngineKind.class), EngineKind.LOOM);
+        Path frameworkFile = files.frameworkFile(root, engine);
         InetSocketAddress listen = root.get("listen", Addresses.LISTEN, Addresses.socket("8080"));
         InetSocketAddress admin = root.get("admin", Addresses.LISTEN, Addresses.socket("9901"));
         Secret token = Secrets.adminToken(root);
         Config.Tls tls = files.serverTls(root);
         List<Cidr> trusted = root.list("trusted-proxies", Addresses.RANGE);
         String priorityHeader = root.optional("priority-header", Words.HEADER);
+        String deadlineHeader = root.optional("deadline-header", Words.HEADER);
         Config.Drain drain = drain(root.section("drain"));
         Config.AccessLog log = files.accessLog(root);
         Section storeSection = root.optionalSection("store");
@@ -76,12 +78,14 @@ final class ConfigReader {
         List<RouteConfig> routes = new RouteReader(pools, limits).read(root);
         Config config = new Config(
                 engine,
+                frameworkFile,
                 listen,
                 admin,
                 token,
                 tls,
                 trusted,
                 priorityHeader,
+                deadlineHeader,
                 drain,
                 log,
                 store,

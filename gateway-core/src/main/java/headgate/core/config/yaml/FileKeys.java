@@ -3,6 +3,7 @@ package headgate.core.config.yaml;
 import headgate.core.config.Config;
 import headgate.core.config.Config.AccessLog;
 import headgate.core.config.ConfigException;
+import headgate.core.config.EngineKind;
 import headgate.core.config.PoolConfig;
 import headgate.core.tls.ClientTls;
 import headgate.core.tls.Identity;
@@ -22,7 +23,8 @@ final class FileKeys {
 
     private final Path folder;
     // Secret, since people paste the key itself where its file's name belongs.
-    private final Form<Path> pem = new Form<>(this::existing, Path::toString, true);
+    private final Form<Path> pem = new Form<>(this::existingPem, Path::toString, true);
+    private final Form<Path> plainFile = new Form<>(this::existing, Path::toString, false);
     private final Form<AccessLog> log = new Form<>(this::readLog, FileKeys::writeLog, false);
 
     /** @param folder what relative paths start from */
@@ -63,6 +65,24 @@ final class FileKeys {
             e.errors().forEach(error -> pool.error("tls", error));
         }
         return files;
+    }
+
+    /** The other engine's key is a mistake, since a filter that is skipped may be a login. */
+    @Nullable
+    Path frameworkFile(Section root, EngineKind engine) {
+        Path own = null;
+        for (EngineKind kind : EngineKind.values()) {
+            String key = kind.frameworkKey();
+            Path file = root.optional(key, plainFile);
+            if (kind == engine) {
+                own = file;
+            } else if (file != null && !root.isFaulty("engine")) {
+                root.error(
+                        key,
+                        key + " needs engine: " + kind.word() + ", since " + engine.word() + " would skip that file");
+            }
+        }
+        return own;
     }
 
     AccessLog accessLog(Section root) {
@@ -107,10 +127,14 @@ final class FileKeys {
         };
     }
 
-    private Path existing(String text) {
+    private Path existingPem(String text) {
         if (text.contains("-----BEGIN") || text.contains("\n") || text.matches("[\\w+/=]{120,}")) {
             throw new IllegalArgumentException("looks like the PEM itself; put it in a file, and name that file here");
         }
+        return existing(text);
+    }
+
+    private Path existing(String text) {
         Path path = resolve(text);
         if (!Files.isRegularFile(path)) {
             throw new IllegalArgumentException("names no file; looked for " + path);

@@ -68,12 +68,14 @@ class ConfigReaderTest {
         assertThat(config)
                 .isEqualTo(new Config(
                         EngineKind.REACTIVE,
+                        null,
                         new InetSocketAddress(InetAddress.ofLiteral("0.0.0.0"), 81),
                         new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 82),
                         new Secret("sesame"),
                         null,
                         List.of(new Cidr(InetAddress.ofLiteral("10.0.0.0"), 8)),
                         "X-Priority",
+                        null,
                         new Config.Drain(ofSeconds(1), ofSeconds(2)),
                         new Config.AccessLog.File(Path.of("access.log").toAbsolutePath()),
                         new Config.Store(new Secret("redis://cache:6379"), "a${b}"),
