@@ -11,6 +11,11 @@
   <artifactId>shared-limits</artifactId>
   <description>Concurrency limits for Java services: bulkhead, semaphore and gradient.</description>
 
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.resilience4j</groupId>

@@ -1,14 +1,14 @@
 package headgate.limits;
 
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The waiters of one key at one priority, oldest first. Guarded by the queue's lock. */
 final class Lane {
     final Priority priority;
     final @Nullable String key;
-    final SequencedSet<Ticket> tickets = new LinkedHashSet<>();
+    final NavigableSet<Ticket> tickets = new TreeSet<>(Ticket.OLDEST_FIRST);
     /** Permits that the key held when the lane was last ranked. */
     int held;
     /** Orders lanes that hold equally many permits: the lowest goes first. No two lanes have the same. */

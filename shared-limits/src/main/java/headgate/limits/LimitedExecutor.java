@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
@@ -40,8 +41,7 @@ final class LimitedExecutor extends AbstractExecutorService {
         this.limiter = limiter;
         this.priority = priority;
         this.key = key;
-        this.threads = Executors.newThreadPerTaskExecutor(
-                Thread.ofVirtual().name(name + "-", 1).factory());
+        this.threads = VirtualThreads.executor(name + "-");
     }
 
     @Override
@@ -70,7 +70,7 @@ final class LimitedExecutor extends AbstractExecutorService {
 
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-        return new Task<>(callable, _ -> {});
+        return new Task<>(callable, future -> {});
     }
 
     @Override
@@ -107,17 +107,18 @@ final class LimitedExecutor extends AbstractExecutorService {
                 if (future == null) {
                     throw new TimeoutException();
                 }
-                if (future.state() == Future.State.SUCCESS) {
-                    return future.resultNow();
-                }
-                if (left == 1) {
-                    throw new ExecutionException(
-                            future.isCancelled() ? new CancellationException() : future.exceptionNow());
+                try {
+                    return future.get();
+                } catch (ExecutionException | CancellationException e) {
+                    if (left == 1) {
+                        throw e instanceof ExecutionException failed ? failed : new ExecutionException(e);
+                    }
                 }
             }
         } finally {
             // Last first, so that the permit of one that was running does not start another.
-            all.reversed().forEach(task -> task.cancel(true));
+            Collections.reverse(all);
+            all.forEach(task -> task.cancel(true));
         }
     }
 
@@ -170,7 +171,7 @@ final class LimitedExecutor extends AbstractExecutorService {
             Admission decision;
             try {
                 decision = admission instanceof Ticket ticket ? ticket.await() : admission;
-            } catch (InterruptedException _) {
+            } catch (InterruptedException e) {
                 withdraw();
                 return;
             }

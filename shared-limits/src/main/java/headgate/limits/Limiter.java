@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds how many calls are in flight at once. Make one for each service that you call, and share it among threads.
  *
- * {@snippet :
+ * <pre>{@code
  * Limiter limiter = Limiter.of(LimitSpec.builder(Policy.GRADIENT).build());
  * String page = limiter.call(() -> fetchPage());
- * }
+ * }</pre>
  *
  * <p>{@link #call} and {@link #newExecutor} handle permits for you. {@link #acquire} never blocks, and is for event
  * loops and for calls that end elsewhere than they began.
@@ -71,6 +71,8 @@ public final class Limiter implements AutoCloseable {
      * <p>Submitting never blocks. It throws {@link RefusedException} if there is neither a permit nor a place in the
      * queue. A task that is refused later fails its future with that exception. One given to {@code execute} has no
      * future to fail, so it keeps its place until it runs. {@code shutdownNow} cancels the futures that it returns.
+     *
+     * @throws UnsupportedOperationException before Java 21, which brought virtual threads
      */
     public ExecutorService newExecutor(Priority priority, @Nullable String key) {
         return new LimitedExecutor(this, name, requireNonNull(priority, "priority"), key);
@@ -167,11 +169,11 @@ public final class Limiter implements AutoCloseable {
     }
 
     private Permit awaitPermit(Admission admission) throws InterruptedException {
-        return switch (admission) {
-            case Permit permit -> permit;
-            case Ticket ticket -> awaitPermit(ticket.await());
-            case Refusal refusal -> throw refused(refusal);
-        };
+        Admission decision = admission instanceof Ticket ticket ? ticket.await() : admission;
+        if (decision instanceof Refusal refusal) {
+            throw refused(refusal);
+        }
+        return (Permit) decision;
     }
 
     /** Collects what a limiter needs besides its spec. */

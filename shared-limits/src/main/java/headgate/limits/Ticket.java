@@ -1,6 +1,7 @@
 package headgate.limits;
 
 import java.lang.System.Logger.Level;
+import java.util.Comparator;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,12 @@ public final class Ticket implements Admission {
     /** The wait of a ticket that never expires and is never displaced. */
     static final long UNTIL_ADMITTED = Long.MAX_VALUE;
 
+    static final Comparator<Ticket> OLDEST_FIRST = Comparator.comparingLong(ticket -> ticket.number);
+
     private final WaitQueue queue;
+    /** Counts up within a queue, since two tickets may be issued in the same nanosecond. */
+    private final long number;
+
     final Lane lane;
     final long since;
     final long maxWaitNanos;
@@ -31,8 +37,9 @@ public final class Ticket implements Admission {
 
     private @Nullable Runnable callback;
 
-    Ticket(WaitQueue queue, Lane lane, long since, long maxWaitNanos) {
+    Ticket(WaitQueue queue, long number, Lane lane, long since, long maxWaitNanos) {
         this.queue = queue;
+        this.number = number;
         this.lane = lane;
         this.since = since;
         this.maxWaitNanos = maxWaitNanos;
@@ -52,7 +59,7 @@ public final class Ticket implements Admission {
                 if (left == 0) {
                     expire();
                 } else {
-                    var _ = announced.await(left, TimeUnit.NANOSECONDS);
+                    var unused = announced.await(left, TimeUnit.NANOSECONDS);
                 }
             }
         } catch (InterruptedException e) {

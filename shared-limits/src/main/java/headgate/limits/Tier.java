@@ -34,7 +34,7 @@ final class Tier {
     }
 
     void letGo(String key) {
-        held.computeIfPresent(key, (_, permits) -> permits == 1 ? null : permits - 1);
+        held.computeIfPresent(key, (unused, permits) -> permits == 1 ? null : permits - 1);
     }
 
     boolean isEmpty() {
@@ -68,7 +68,7 @@ final class Tier {
     /** The key's lane, to which a ticket must then be added. */
     Lane laneOf(@Nullable String key, boolean newestFirst) {
         long turn = ++turns;
-        return lanes.computeIfAbsent(key, _ -> new Lane(priority, key, newestFirst ? -turn : turn));
+        return lanes.computeIfAbsent(key, unused -> new Lane(priority, key, newestFirst ? -turn : turn));
     }
 
     void add(Ticket ticket) {

@@ -6,9 +6,9 @@ import headgate.limits.internal.fleet.Lease;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.SequencedSet;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +20,9 @@ final class WaitQueue {
     private final LimiterCore core;
     private final List<Tier> tiers =
             Arrays.stream(Priority.values()).map(Tier::new).toList();
-    private final SequencedSet<Ticket> byAge = new LinkedHashSet<>();
+    private final NavigableSet<Ticket> byAge = new TreeSet<>(Ticket.OLDEST_FIRST);
     private final RecentGrants recentGrants = new RecentGrants();
+    private long issued;
     private volatile int size;
 
     WaitQueue(LimiterCore core) {
@@ -78,7 +79,7 @@ final class WaitQueue {
         synchronized (this) {
             Rules rules = core.rules();
             long places = (long) rules.queueCapacity() + core.permitsOnRequest();
-            byAge.reversed().stream()
+            byAge.descendingSet().stream()
                     .filter(ticket -> ticket.provisional)
                     .limit(Math.max(0, size - places))
                     .forEach(decided::add);
@@ -109,7 +110,7 @@ final class WaitQueue {
             drain(null);
         }
         synchronized (this) {
-            return ticket.decision() == null ? Math.clamp(nanosLeft(ticket, core.now()), 0, retry) : 0;
+            return ticket.decision() == null ? Math.max(0, Math.min(nanosLeft(ticket, core.now()), retry)) : 0;
         }
     }
 
@@ -142,7 +143,7 @@ final class WaitQueue {
 
     private void advance(long now, List<Ticket> decided) {
         while (size > 0) {
-            Ticket oldest = byAge.getFirst();
+            Ticket oldest = byAge.first();
             Ticket ticket = nanosLeft(oldest, now) <= 0 ? oldest : next();
             Admission decision = nanosLeft(ticket, now) <= 0 ? core.refuse(Refusal.QUEUE_TIMEOUT) : grant(ticket);
             if (decision == null) {
@@ -167,7 +168,7 @@ final class WaitQueue {
             rank++;
         }
         Lane lane = tiers.get(rank).neediest();
-        return isHurried(lane) ? lane.tickets.getLast() : lane.tickets.getFirst();
+        return isHurried(lane) ? lane.tickets.last() : lane.tickets.first();
     }
 
     /** Frees a place, if some waiter has less claim to it than the newcomer. */
@@ -181,7 +182,7 @@ final class WaitQueue {
         if (rank < priority.rank() || (rank == priority.rank() && lane.demand() <= lowest.demandOf(key) + 1)) {
             return false;
         }
-        Ticket lastInLine = isHurried(lane) ? lane.tickets.getFirst() : lane.tickets.getLast();
+        Ticket lastInLine = isHurried(lane) ? lane.tickets.first() : lane.tickets.last();
         if (lastInLine.maxWaitNanos == Ticket.UNTIL_ADMITTED) {
             return false;
         }
@@ -192,7 +193,7 @@ final class WaitQueue {
 
     private Ticket add(Priority priority, @Nullable String key, long now, long maxWaitNanos) {
         Tier tier = tier(priority);
-        Ticket ticket = new Ticket(this, tier.laneOf(key, isOverloaded()), now, maxWaitNanos);
+        Ticket ticket = new Ticket(this, issued++, tier.laneOf(key, isOverloaded()), now, maxWaitNanos);
         tier.add(ticket);
         byAge.add(ticket);
         size = byAge.size();

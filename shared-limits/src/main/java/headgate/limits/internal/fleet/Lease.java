@@ -195,7 +195,7 @@ public final class Lease {
         if (startTicking) {
             schedule(this::tick, TICK);
         }
-        var _ = send(claim).whenComplete((answer, failure) -> {
+        var unused = send(claim).whenComplete((answer, failure) -> {
             if (failure == null) {
                 onGrant(claim, answer);
             } else {
@@ -300,7 +300,7 @@ public final class Lease {
     private void schedule(Runnable task, Duration delay) {
         try {
             store.schedule(task, delay);
-        } catch (RejectedExecutionException _) {
+        } catch (RejectedExecutionException e) {
             synchronized (this) {
                 // Closed on purpose, so there is nothing to warn of.
                 state = State.FALLBACK;

@@ -155,7 +155,7 @@ final class Gradient {
 
     private void move(double to, Reason why) {
         int before = limit;
-        wanted = Math.clamp(to, spec.minConcurrent(), spec.maxConcurrent());
+        wanted = Math.max(spec.minConcurrent(), Math.min(to, spec.maxConcurrent()));
         limit = (int) Math.max(spec.minConcurrent(), Math.min(Math.round(wanted), pushback.cap()));
         if (limit != before) {
             reason = why;

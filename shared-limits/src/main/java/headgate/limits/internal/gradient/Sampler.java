@@ -35,7 +35,7 @@ final class Sampler {
         if (++taken == BATCH) {
             long now = clock.getAsLong();
             long fitting = SPACING_NANOS * BATCH * stride / Math.max(1, now - batchBegan);
-            stride = Math.clamp(fitting, 1, LONGEST_STRIDE);
+            stride = (int) Math.max(1, Math.min(fitting, LONGEST_STRIDE));
             batchBegan = now;
             taken = 0;
         }

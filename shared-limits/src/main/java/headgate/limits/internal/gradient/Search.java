@@ -65,7 +65,7 @@ final class Search implements Phase {
             }
             previous = reading;
             answersWaited = 0;
-            double step = Math.clamp(reading.gradient(baseline), DEEPEST_STEP, STEP);
+            double step = Math.max(DEEPEST_STEP, Math.min(reading.gradient(baseline), STEP));
             gradient.enter(this, Math.floor(step * gradient.limit()), Reason.PROBING);
         } else if (seen.error() <= ROUGH) {
             conclude(gradient, reading, seen.agreesWith(before) ? before.blend(seen) : seen);

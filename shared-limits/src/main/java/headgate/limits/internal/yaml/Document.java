@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -58,11 +59,9 @@ public final class Document {
         try (InputStream in = Files.newInputStream(file)) {
             return parse(source, decode(source, in.readNBytes(MAX_BYTES + 1)), environment);
         } catch (IOException e) {
-            String why = switch (e) {
-                case NoSuchFileException _ -> "no such file";
-                case AccessDeniedException _ -> "permission denied";
-                default -> "cannot be read: " + e.getMessage();
-            };
+            String why = e instanceof NoSuchFileException
+                    ? "no such file"
+                    : e instanceof AccessDeniedException ? "permission denied" : "cannot be read: " + e.getMessage();
             throw new YamlException(new Place(source, 0, 0), why);
         }
     }
@@ -72,8 +71,10 @@ public final class Document {
             throw new YamlException(new Place(source, 1, 1), TOO_LARGE);
         }
         try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-            return reader.readAllAsString();
-        } catch (CharacterCodingException _) {
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return text.toString();
+        } catch (CharacterCodingException e) {
             String marked = new String(bytes, UTF_8);
             Place place = Place.after(source, marked.substring(0, Math.max(0, marked.indexOf('\uFFFD'))));
             throw new YamlException(place, "this is not UTF-8; save the file as UTF-8");

@@ -143,7 +143,7 @@ public final class Quantities {
                 .filter(unit -> value % unit.worth() == 0)
                 .findFirst()
                 .orElseThrow();
-        return value / largest.worth() + largest.names().getFirst();
+        return value / largest.worth() + largest.names().get(0);
     }
 
     private static double readShare(String text) {

@@ -190,24 +190,26 @@ public final class Section {
     }
 
     private List<Node> itemsOf(String key) {
-        return switch (valueOf(key)) {
-            case null -> List.of();
-            case Node.Nothing _ -> List.of();
-            case Node.Items list -> list.items();
-            case Node single -> List.of(single);
-        };
+        Node node = valueOf(key);
+        if (node == null || node instanceof Node.Nothing) {
+            return List.of();
+        }
+        return node instanceof Node.Items list ? list.items() : List.of(node);
     }
 
     private @Nullable String textOf(String key, Node node) {
-        if (!(node instanceof Node.Text(Place place, String text))) {
-            String problem = switch (node) {
-                case Node.Nothing _ -> "has no value; give it one, or remove it";
-                case Node.Items _ -> "expected one value, not a list; text that starts with [ needs quotes";
-                default -> "expected a value, not keys; text that holds ': ' or starts with { needs quotes";
-            };
+        if (!(node instanceof Node.Text scalar)) {
+            String problem = "expected a value, not keys; text that holds ': ' or starts with { needs quotes";
+            if (node instanceof Node.Nothing) {
+                problem = "has no value; give it one, or remove it";
+            } else if (node instanceof Node.Items) {
+                problem = "expected one value, not a list; text that starts with [ needs quotes";
+            }
             fail(key, node.place(), problem);
             return null;
         }
+        Place place = scalar.place();
+        String text = scalar.text();
         try {
             String filled = (place.isFlag() ? text : Variables.fill(text, document.environment)).strip();
             if (!filled.isEmpty()) {

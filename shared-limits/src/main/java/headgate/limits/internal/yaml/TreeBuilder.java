@@ -87,11 +87,9 @@ final class TreeBuilder {
         int before = values;
         // Long text weighs more, or aliases could make a small file slow to read.
         count(event instanceof ScalarEvent scalar ? 1 + scalar.getValue().length() / 64 : 1, place);
-        Node node = switch (event) {
-            case ScalarEvent scalar -> scalar(scalar, place);
-            case MappingStartEvent _ -> keys(place, depth);
-            default -> items(place, depth);
-        };
+        Node node = event instanceof ScalarEvent scalar
+                ? scalar(scalar, place)
+                : event instanceof MappingStartEvent ? keys(place, depth) : items(place, depth);
         refuseTag(event, place);
         ((NodeEvent) event)
                 .getAnchor()
@@ -145,9 +143,13 @@ final class TreeBuilder {
             Node key = node(event, depth + 1);
             Event valueStart = events.next();
             Node value = node(valueStart, depth + 1);
-            if (!(key instanceof Node.Text(Place keyPlace, String name))) {
+            if (!(key instanceof Node.Text keyText)) {
                 errors.add(key.place(), "expected the name of a key here");
-            } else if (name.equals("<<")) {
+                continue;
+            }
+            Place keyPlace = keyText.place();
+            String name = keyText.text();
+            if (name.equals("<<")) {
                 merged.addAll(value instanceof Node.Items list ? list.items() : List.of(value));
             } else if (value instanceof Node.Nothing nothing && !nothing.spelledOut() && endsFile(valueStart)) {
                 throw new YamlException(
