@@ -83,7 +83,6 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <includeScope>runtime</includeScope>
           <silent>true</silent>
         </configuration>
         <executions>
@@ -94,6 +93,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
+              <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
@@ -105,6 +105,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
+              <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/built</outputFile>
               <regenerateFile>true</regenerateFile>
             </configuration>
