@@ -149,7 +149,7 @@ final class LimiterCore implements LeaseHolder {
 
     void sample(LimitPolicy policy, Outcome outcome, long latencyNanos, int level) {
         int before = policy.limit();
-        policy.onSample(outcome, latencyNanos, level, occupancy.inFlight(), queue.size());
+        policy.onSample(outcome, latencyNanos, latencyNanos, level, occupancy.inFlight(), queue.size());
         if (policy.limit() > before) {
             queue.drain(null);
         }

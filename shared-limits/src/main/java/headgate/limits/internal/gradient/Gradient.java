@@ -70,24 +70,24 @@ final class Gradient {
         }
     }
 
-    void onAnswer(Answer answer) {
-        inFlight = answer.inFlight();
-        if (pushback.add(answer.outcome() == Outcome.OVERLOADED, answer.level(), (int) wanted)) {
+    void onSample(Sample sample) {
+        inFlight = sample.inFlight();
+        if (pushback.add(sample.outcome() == Outcome.OVERLOADED, sample.level(), (int) wanted)) {
             move(wanted, pushback.cap() > limit ? Reason.PUSHBACK_EASED : Reason.PUSHED_BACK);
         }
-        if (answer.isError() && !isSlowError(answer)) {
+        if (sample.isError() && !isSlowError(sample)) {
             return;
         }
-        phase.onAnswer(this, answer);
-        if (window.add(answer)) {
+        phase.onSample(this, sample);
+        if (window.add(sample)) {
             onReading(window.read());
         }
         if (!isObserving()) {
-            queue.add(answer, limit, phase.isOverload() || isCapped());
+            queue.add(sample, limit, phase.isOverload() || isCapped());
         }
     }
 
-    private boolean isSlowError(Answer error) {
+    private boolean isSlowError(Sample error) {
         return baseline.isKnown()
                 && error.nanos() > SLOW_ERROR * baseline.latency().typical();
     }

@@ -53,13 +53,14 @@ public final class GradientPolicy implements LimitPolicy {
     }
 
     @Override
-    public void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {
+    public void onSample(Outcome outcome, long latencyNanos, long heldNanos, int level, int inFlight, int queued) {
         // Near the limit every answer counts, since each may raise it.
         boolean spare = Open.SLACK * level <= limit && sampler.skips();
         if (!spare && lock.tryLock()) {
             try {
                 sampler.onTaken();
-                gradient.onAnswer(new Answer(outcome, Math.max(1, latencyNanos), level, inFlight, queued));
+                long nanos = Math.max(1, latencyNanos);
+                gradient.onSample(new Sample(outcome, nanos, Math.max(nanos, heldNanos), level, inFlight, queued));
                 publish();
             } finally {
                 lock.unlock();

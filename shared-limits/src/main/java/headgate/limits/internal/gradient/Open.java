@@ -52,11 +52,11 @@ final class Open implements Phase {
     }
 
     @Override
-    public void onAnswer(Gradient gradient, Answer answer) {
-        surge.onAnswer(answer, gradient.limit());
-        if (gradient.limit() < SLACK * answer.level()
+    public void onSample(Gradient gradient, Sample sample) {
+        surge.onSample(sample, gradient.limit());
+        if (gradient.limit() < SLACK * sample.level()
                 && !slow
-                && answer.nanos() <= PROMPT * gradient.baseline.latency().typical()) {
+                && sample.nanos() <= PROMPT * gradient.baseline.latency().typical()) {
             gradient.raise(GROWTH, Reason.KEEPING_UP);
         }
     }

@@ -19,7 +19,7 @@ sealed interface Phase permits Start, Open, Cruise, Probe, Search, Watch {
     default void onFull(Gradient gradient) {}
 
     /** Sees every answer whose latency counts. */
-    default void onAnswer(Gradient gradient, Answer answer) {}
+    default void onSample(Gradient gradient, Sample sample) {}
 
     /** Sees the window as it grows. */
     void onReading(Gradient gradient, Reading reading);

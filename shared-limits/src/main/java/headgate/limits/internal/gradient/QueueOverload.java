@@ -56,39 +56,39 @@ final class QueueOverload {
     }
 
     /** Takes an answer. {@code saturated} tells that the limit holds calls back on purpose. */
-    void add(Answer answer, int limit, boolean saturated) {
+    void add(Sample sample, int limit, boolean saturated) {
         if (plateau.isTesting()) {
-            overloaded = !plateau.add(answer.demand(), clock.getAsLong(), shed.getAsLong());
+            overloaded = !plateau.add(sample.demand(), clock.getAsLong(), shed.getAsLong());
             return;
         }
-        sumOfLatencies += (double) answer.nanos();
+        sumOfLatencies += (double) sample.nanos();
         answers++;
         // Behind a limit that is not going to rise, such a queue already adds half a latency to every call.
-        boolean behind = saturated && answer.queued() > limit / 2 + 2 && !plateau.tolerates(answer.demand());
+        boolean behind = saturated && sample.queued() > limit / 2 + 2 && !plateau.tolerates(sample.demand());
         if (behind && !overloaded) {
             meanNanos = sumOfLatencies / answers;
             switchTo(true);
-        } else if (answers >= Math.max(Math.min(limit, answer.inFlight()), MIN_ROUND)) {
-            endRound(answer, limit);
+        } else if (answers >= Math.max(Math.min(limit, sample.inFlight()), MIN_ROUND)) {
+            endRound(sample, limit);
         }
         if (overloaded && meanNanos < QUICK_NANOS) {
             plateau.startIfDue(clock.getAsLong(), shed.getAsLong());
         }
     }
 
-    private void endRound(Answer answer, int limit) {
+    private void endRound(Sample sample, int limit) {
         meanNanos = sumOfLatencies / answers;
         long shedNow = shed.getAsLong();
-        boolean growing = answer.demand() > demandBefore
-                && answer.queued() > limit / 2
-                && answer.queued() * meanNanos / limit > Math.min(HARMLESS_WAIT_NANOS, HARMLESS_ROUNDS * meanNanos)
-                && !plateau.tolerates(answer.demand());
+        boolean growing = sample.demand() > demandBefore
+                && sample.queued() > limit / 2
+                && sample.queued() * meanNanos / limit > Math.min(HARMLESS_WAIT_NANOS, HARMLESS_ROUNDS * meanNanos)
+                && !plateau.tolerates(sample.demand());
         boolean losing = (shedNow > shedBefore || growing) && (overloaded || limit < CATCHING_UP * limitBefore);
         contraryRounds = losing == overloaded ? 0 : contraryRounds + 1;
         if (contraryRounds == ROUNDS_TO_SWITCH) {
             switchTo(losing);
         }
-        demandBefore = answer.demand();
+        demandBefore = sample.demand();
         limitBefore = limit;
         shedBefore = shedNow;
         sumOfLatencies = 0;

@@ -47,12 +47,12 @@ final class Start implements Phase {
     }
 
     @Override
-    public void onAnswer(Gradient gradient, Answer answer) {
-        double log = Math.log((double) answer.nanos());
-        logLatency.add(answer.level(), log);
-        surge.onAnswer(answer, gradient.limit());
+    public void onSample(Gradient gradient, Sample sample) {
+        double log = Math.log((double) sample.nanos());
+        logLatency.add(sample.level(), log);
+        surge.onSample(sample, gradient.limit());
         crowded = logLatency.isRising();
-        boolean wanted = answer.inFlight() >= gradient.limit() || gradient.limit() < Open.SLACK * answer.level();
+        boolean wanted = sample.inFlight() >= gradient.limit() || gradient.limit() < Open.SLACK * sample.level();
         if (wanted && !crowded && log <= logLatency.meanFigure() + Math.log(LATE)) {
             gradient.raise(Open.GROWTH, Reason.KEEPING_UP);
         }

@@ -50,9 +50,9 @@ final class Surge {
         lastFull = now;
     }
 
-    void onAnswer(Answer answer, int limit) {
-        meanNanos += ((double) answer.nanos() - meanNanos) / Math.min(++answers, ANSWERS_TO_KNOW);
-        if (answer.queued() == 0 && Open.SLACK * answer.inFlight() <= limit) {
+    void onSample(Sample sample, int limit) {
+        meanNanos += ((double) sample.nanos() - meanNanos) / Math.min(++answers, ANSWERS_TO_KNOW);
+        if (sample.queued() == 0 && Open.SLACK * sample.inFlight() <= limit) {
             surging = false;
             paced = false;
             answersSince = 0;

@@ -35,19 +35,19 @@ final class Window {
     }
 
     /** Takes an answer, and tells whether it is time for a reading. */
-    boolean add(Answer answer) {
-        double log = Math.log((double) answer.nanos());
+    boolean add(Sample sample) {
+        double log = Math.log((double) sample.nanos());
         trackNoise(log);
         if (toSkip > 0) {
             toSkip--;
             return false;
         }
         count++;
-        peak = Math.max(peak, answer.inFlight());
-        timeouts += answer.outcome() == Outcome.TIMED_OUT ? 1 : 0;
-        sum += (double) answer.nanos();
+        peak = Math.max(peak, sample.inFlight());
+        timeouts += sample.outcome() == Outcome.TIMED_OUT ? 1 : 0;
+        sum += (double) sample.nanos();
         sumOfLogs += log;
-        sumOfLevels += answer.level();
+        sumOfLevels += sample.level();
         if (count < nextReading) {
             return false;
         }

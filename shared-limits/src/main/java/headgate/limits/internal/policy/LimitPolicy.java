@@ -38,10 +38,11 @@ public interface LimitPolicy {
     /**
      * A call that this policy admitted was answered.
      *
+     * @param heldNanos how long such a call holds its permit, which for a plain call is its latency
      * @param level the limiter's total just after this call was admitted
      * @param inFlight the limiter's total now, which still counts this call
      */
-    default void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {}
+    default void onSample(Outcome outcome, long latencyNanos, long heldNanos, int level, int inFlight, int queued) {}
 
     /** A call found the limit reached. Tells whether the policy raised the limit for it. */
     default boolean makeRoom() {

@@ -43,7 +43,7 @@ public final class NoLimitPolicy implements LimitPolicy {
     }
 
     @Override
-    public void onSample(Outcome outcome, long latencyNanos, int level, int inFlight, int queued) {
+    public void onSample(Outcome outcome, long latencyNanos, long heldNanos, int level, int inFlight, int queued) {
         // Errors are often quick, and would pass for the service at its best.
         if ((outcome == Outcome.SUCCESS || outcome == Outcome.TIMED_OUT) && lock.tryLock()) {
             try {

@@ -273,7 +273,7 @@ class GradientTest {
                 Outcome outcome = outcomes.get(random.nextInt(outcomes.size()));
                 int level = 1 + random.nextInt(policy.limit());
                 for (int i = random.nextInt(200); i > 0; i--) {
-                    policy.onSample(outcome, latency, level, level, spell % 3 * level);
+                    policy.onSample(outcome, latency, latency, level, level, spell % 3 * level);
                 }
                 policy.makeRoom();
                 assertThat(policy.limit()).isBetween(2, 300);

@@ -3,14 +3,15 @@ package headgate.limits.internal.gradient;
 import headgate.limits.Outcome;
 
 /**
- * How one call ended.
+ * What one call showed.
  *
  * @param nanos its latency, above 0
+ * @param heldNanos how long such a call holds its permit: at least its latency, and for a stream far longer
  * @param level the calls in flight as it was admitted
  * @param inFlight the calls in flight as it was answered
  * @param queued the calls that were then waiting for a permit
  */
-record Answer(Outcome outcome, long nanos, int level, int inFlight, int queued) {
+record Sample(Outcome outcome, long nanos, long heldNanos, int level, int inFlight, int queued) {
     int demand() {
         return inFlight + queued;
     }
