@@ -189,7 +189,9 @@ class BodyTest extends Contract {
         first.response().assertOk("first");
         assertThat(client.head().status()).isEqualTo(100);
         client.send("body");
-        server.take().send(Http.status(100)).ok("stored").request().assertBody("body");
+        Exchange upload = server.take();
+        assertThat(upload.head().values("Expect")).containsExactly("100-Continue");
+        upload.send(Http.status(100)).ok("stored").request().assertBody("body");
         client.response().assertOk("stored");
     }
 

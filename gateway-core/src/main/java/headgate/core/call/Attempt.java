@@ -18,6 +18,7 @@ final class Attempt implements Step.Forward {
             Route route,
             ClientRequest request,
             Forwarding forwarding,
+            ServerLogins logins,
             String target,
             boolean bodyInMemory,
             @Nullable ClientDeadline deadline) {}
@@ -27,6 +28,9 @@ final class Attempt implements Step.Forward {
     private final Endpoint endpoint;
     private final List<Server> triedBefore;
     private final boolean needsNewConnection;
+
+    /** The address that this attempt uses, and after it those of the same server that the call has not tried. */
+    private final List<Endpoint> addresses;
     private boolean connected;
     private boolean reused;
     private boolean ended;
@@ -37,9 +41,16 @@ final class Attempt implements Step.Forward {
     private long sentAt;
 
     private Attempt(Message message, Server server, List<Server> triedBefore, boolean needsNewConnection) {
+        this(message, server, server.endpoints(), triedBefore, needsNewConnection);
+    }
+
+    private Attempt(
+            Message message, Server server, List<Endpoint> addresses, List<Server> triedBefore, boolean needsNewConnection) {
         this.message = message;
         this.server = server;
-        this.endpoint = server.endpoint();
+        this.addresses = addresses;
+        this.endpoint = message.logins.endpoint(
+                message.route.servers(), server, addresses.getFirst(), message.forwarding.client(), message.request.logsIn());
         this.triedBefore = triedBefore;
         this.needsNewConnection = needsNewConnection;
         server.enter();
@@ -47,7 +58,8 @@ final class Attempt implements Step.Forward {
 
     /** Returns null if no server is healthy. */
     static @Nullable Attempt first(Message message, long now) {
-        Server server = message.route.servers().choose(now);
+        Server loggedIn = message.logins.server(message.route.servers(), message.forwarding.client(), now);
+        Server server = loggedIn == null ? message.route.servers().choose(now) : loggedIn;
         return server == null ? null : new Attempt(message, server, List.of(), false);
     }
 
@@ -58,6 +70,11 @@ final class Attempt implements Step.Forward {
         boolean staleConnection = failure == Failure.SERVER_CLOSED && reused && !needsNewConnection;
         if (staleConnection && replayable()) {
             return stillWanted ? new Attempt(message, server, triedBefore, true) : null;
+        }
+        if (failure.isOfAddress() && !connected && addresses.size() > 1) {
+            // The server has not failed until each of its addresses has, and this is no retry.
+            List<Endpoint> others = addresses.subList(1, addresses.size());
+            return stillWanted ? new Attempt(message, server, others, triedBefore, needsNewConnection) : null;
         }
         if (!failure.serversFault) {
             return null;
@@ -87,6 +104,9 @@ final class Attempt implements Step.Forward {
     void connected(boolean onKeptAlive) {
         connected = true;
         reused = onKeptAlive;
+        if (addresses.size() < server.endpoints().size()) {
+            server.prefer(endpoint.shared());
+        }
     }
 
     void sent(long now) {
@@ -119,6 +139,15 @@ final class Attempt implements Step.Forward {
     @Override
     public Endpoint endpoint() {
         return endpoint;
+    }
+
+    @Override
+    public Failure connectFailure(Throwable cause) {
+        Failure failure = ConnectFaults.classify(cause);
+        if (failure == Failure.BAD_CERTIFICATE || failure == Failure.TLS_FAILED) {
+            server.tlsFailed(pool().name(), cause);
+        }
+        return failure;
     }
 
     @Override

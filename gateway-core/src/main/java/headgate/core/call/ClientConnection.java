@@ -11,6 +11,8 @@ public final class ClientConnection {
     /** Accepted only to be told that there are too many. */
     final boolean surplus;
 
+    final ServerLogins logins = new ServerLogins();
+
     private final AtomicInteger count;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -24,6 +26,7 @@ public final class ClientConnection {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             count.decrementAndGet();
+            logins.close();
         }
     }
 }

@@ -5,8 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What went wrong on a socket. Telling these apart is an engine's only judgement. */
 public enum Failure {
-    /** No connection to the server was made, or its TLS handshake failed. */
+    /** No connection to the server was made. */
     CONNECT_FAILED(Reason.CONNECT_FAILED, true),
+    /** The server's certificate is not trusted, has expired or is for another name. */
+    BAD_CERTIFICATE(Reason.BAD_CERTIFICATE, true),
+    /** The TLS handshake with the server failed in another way. */
+    TLS_FAILED(Reason.TLS_FAILED, true),
     CONNECT_TIMEOUT(Reason.CONNECT_TIMEOUT, true),
     /** The server closed or reset the connection before the first byte of its response, or within the body. */
     SERVER_CLOSED(Reason.SERVER_CLOSED, true),
@@ -35,5 +39,10 @@ public enum Failure {
     Failure(@Nullable Reason reason, boolean serversFault) {
         this.reason = reason;
         this.serversFault = serversFault;
+    }
+
+    /** True if another address of the same server may do better. A family that this host lacks has no local ports. */
+    boolean isOfAddress() {
+        return this == CONNECT_FAILED || this == CONNECT_TIMEOUT || this == OUT_OF_SOCKETS;
     }
 }

@@ -1,5 +1,6 @@
 package headgate.core.call;
 
+import headgate.core.config.PoolConfig;
 import static java.util.Objects.requireNonNull;
 
 import headgate.core.http.ClientRequest;
@@ -54,6 +55,8 @@ public final class ProxyCall implements AutoCloseable {
     private boolean closed;
 
     private volatile boolean clientGone;
+    private volatile boolean inputEnded;
+    private volatile boolean queued;
     private volatile @Nullable CallPermits permits;
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable ServerResponse response;
@@ -116,20 +119,21 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step admit() {
-        if (clientGone || closed) {
+        if (clientGone || closed || (inputEnded && !holdsForClient())) {
             return abort();
         }
         if (isPastClientDeadline()) {
             return reply(Reason.DEADLINE_EXCEEDED);
         }
         var admission = requireNonNull(permits).advance(notes.queuedNanos);
-        if (clientGone) {
+        queued = admission instanceof Ticket;
+        if (clientGone || (queued && inputEnded)) {
             return abort();
         }
         return switch (admission) {
             case Permit _ -> {
                 var message = new Attempt.Message(
-                        requireNonNull(route), request, forwarding, target, bodyInMemory, clientDeadline);
+                        requireNonNull(route), request, forwarding, client.logins, target, bodyInMemory, clientDeadline);
                 Attempt first = Attempt.first(message, traffic.now());
                 yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : forward(first);
             }
@@ -189,6 +193,9 @@ public final class ProxyCall implements AutoCloseable {
         Attempt current = requireNonNull(attempt);
         CallPermits held = requireNonNull(permits);
         response = checked;
+        if (checked.keepAliveSeconds() >= 0) {
+            current.endpoint().closesIdleAfter(checked.keepAliveSeconds());
+        }
         long now = traffic.now();
         deadlines.responded(now);
         // A server that gives up at the client's deadline has not failed.
@@ -247,7 +254,8 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     public Step finished() {
-        notes.complete = true;
+        // Most clients that end their input have closed, and nothing tells them from the others.
+        notes.complete = !inputEnded;
         release();
         return Step.Done.DONE;
     }
@@ -285,7 +293,23 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     /**
-     * The client has closed its connection, or its half of it. Safe to repeat, and from any thread.
+     * An HTTP/1 client has ended its input after a whole request. It has closed, or only shut its sending half (RFC
+     * 9112, section 9.6), and the two look the same. From any thread.
+     *
+     * @return true if that counts as leaving, so that the engine goes on with {@link #clientLeft}; false if the engine
+     *     must keep the socket open for the answer
+     */
+    public boolean clientEndedInput() {
+        inputEnded = true;
+        return permits != null && (queued || response != null || !holdsForClient());
+    }
+
+    private boolean holdsForClient() {
+        return requireNonNull(route).pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD;
+    }
+
+    /**
+     * The client has closed its connection. Safe to repeat, and from any thread.
      *
      * @return true if the engine must drop the server's connection now and end in {@link Failure#CLIENT_GONE}; false
      *     if it must go on waiting for the response head, since the server is still working

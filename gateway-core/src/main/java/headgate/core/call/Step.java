@@ -27,6 +27,9 @@ public sealed interface Step {
     non-sealed interface Forward extends Step {
         Endpoint endpoint();
 
+        /** The failure to report for what connecting threw, or the TLS handshake. */
+        Failure connectFailure(Throwable cause);
+
         String target();
 
         /** Gives every field, with Host and the one that frames the body. */

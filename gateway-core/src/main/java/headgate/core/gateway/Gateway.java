@@ -1,5 +1,7 @@
 package headgate.core.gateway;
 
+import headgate.core.http.Reason;
+import headgate.core.call.RefusedHead;
 import static java.util.Objects.requireNonNull;
 
 import headgate.core.call.ClientConnection;
@@ -64,6 +66,11 @@ public final class Gateway implements AutoCloseable {
     /** The call must be closed, on every path. */
     public ProxyCall open(ClientConnection client, RequestHead head) {
         return new ProxyCall(snapshot, traffic, client, head);
+    }
+
+    /** Counts and logs a request that the engine's parser refused, for which no call is opened. */
+    public void refused(ClientConnection client, Reason reason) {
+        snapshot.unrouted().ended(RefusedHead.record(client, reason));
     }
 
     /** Reads the configuration again. It may block. */

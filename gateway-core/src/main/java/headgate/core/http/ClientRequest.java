@@ -72,6 +72,11 @@ public final class ClientRequest {
         return facts.expectsContinue && head.protocol() != Protocol.HTTP_1_0 && framing() != Framing.NONE;
     }
 
+    /** True if its credentials are for the server's connection, and not for this request alone. */
+    public boolean logsIn() {
+        return facts.logsIn;
+    }
+
     public boolean isHead() {
         return head.method().equals("HEAD");
     }
@@ -123,7 +128,7 @@ public final class ClientRequest {
         StringBuilder cookies = head.protocol() == Protocol.HTTP_2 ? new StringBuilder() : null;
         head.forEach((name, value) -> {
             FieldKind kind = FieldKind.of(name);
-            if (!passes(kind, value, forwarding) || facts.isConnectionOption(name)) {
+            if (!passes(kind, forwarding) || facts.isConnectionOption(name)) {
                 return;
             }
             if (kind == FieldKind.COOKIE && cookies != null) {
@@ -140,13 +145,11 @@ public final class ClientRequest {
         writeHopFields(sink);
     }
 
-    private static boolean passes(FieldKind kind, String value, Forwarding forwarding) {
+    private static boolean passes(FieldKind kind, Forwarding forwarding) {
         return switch (kind) {
-            case OTHER, COOKIE, DATE, CONTENT_TYPE -> true;
+            case OTHER, AUTHORIZATION, EXPECT, COOKIE, DATE, CONTENT_TYPE -> true;
             case FORWARDING -> forwarding.trusted();
-            // The gateway invites the body itself, once the request is admitted.
-            case EXPECT -> !HeadFacts.isContinue(value);
-            case HOST, CONTENT_LENGTH, TRANSFER_ENCODING, CONNECTION, UPGRADE, TE, HOP_BY_HOP -> false;
+            case HOST, CONTENT_LENGTH, TRANSFER_ENCODING, CONNECTION, UPGRADE, TE, KEEP_ALIVE, HOP_BY_HOP -> false;
             case REQUEST_ID, FORWARDED_FOR, FORWARDED_PROTO, FORWARDED_HOST -> false;
         };
     }

@@ -8,8 +8,10 @@ enum FieldKind {
     CONNECTION,
     UPGRADE,
     TE,
+    KEEP_ALIVE,
     /** The other fields that stop at a proxy (RFC 9110, section 7.6.1). */
     HOP_BY_HOP,
+    AUTHORIZATION,
     EXPECT,
     COOKIE,
     DATE,
@@ -29,8 +31,9 @@ enum FieldKind {
             case 6 -> is(name, "cookie") ? COOKIE : is(name, "expect") ? EXPECT : OTHER;
             case 7 -> is(name, "upgrade") ? UPGRADE : OTHER;
             case 9 -> is(name, "forwarded") ? FORWARDING : OTHER;
-            case 10 -> is(name, "connection") ? CONNECTION : is(name, "keep-alive") ? HOP_BY_HOP : OTHER;
+            case 10 -> is(name, "connection") ? CONNECTION : is(name, "keep-alive") ? KEEP_ALIVE : OTHER;
             case 12 -> is(name, "content-type") ? CONTENT_TYPE : is(name, "x-request-id") ? REQUEST_ID : OTHER;
+            case 13 -> is(name, "authorization") ? AUTHORIZATION : OTHER;
             case 14 -> is(name, "content-length") ? CONTENT_LENGTH : is(name, "http2-settings") ? HOP_BY_HOP : OTHER;
             case 15 -> is(name, "x-forwarded-for") ? FORWARDED_FOR : OTHER;
             case 16 ->

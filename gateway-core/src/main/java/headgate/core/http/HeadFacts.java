@@ -1,11 +1,20 @@
 package headgate.core.http;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a request's or a response's fields shows about its framing and its connection. */
 final class HeadFacts implements FieldSink {
+    private static final Pattern KEEP_ALIVE_TIMEOUT =
+            Pattern.compile("(?i)(?:^|[,;])\\s*+timeout\\s*+=\\s*+\"?(\\d{1,9})\\b");
+
+    /** The schemes that log a connection in. */
+    private static final List<String> CONNECTION_SCHEMES = List.of("NTLM", "Negotiate", "Nego2", "Kerberos");
+
     /** True if a field is invalid, or the body's end could be found in two ways. */
     boolean malformed;
 
@@ -20,6 +29,8 @@ final class HeadFacts implements FieldSink {
     boolean expectsContinue;
     boolean dated;
     boolean eventStream;
+    boolean logsIn;
+    int keepAliveSeconds = -1;
     int hosts;
 
     @Nullable
@@ -55,13 +66,31 @@ final class HeadFacts implements FieldSink {
             case UPGRADE -> upgrade = upgrade == null ? value : upgrade + ", " + value;
             case TE -> wantsTrailers |= lists(value, "trailers");
             case EXPECT -> expectsContinue |= isContinue(value);
+            case KEEP_ALIVE -> addKeepAlive(value);
+            case AUTHORIZATION -> logsIn |= hasConnectionScheme(value.trim());
             case DATE -> dated = true;
             case CONTENT_TYPE -> eventStream = value.regionMatches(true, 0, "text/event-stream", 0, 17);
             default -> {}
         }
     }
 
-    static boolean isContinue(String expectation) {
+    private void addKeepAlive(String value) {
+        Matcher timeout = KEEP_ALIVE_TIMEOUT.matcher(value);
+        if (timeout.find()) {
+            keepAliveSeconds = Integer.parseInt(timeout.group(1));
+        }
+    }
+
+    private static boolean hasConnectionScheme(String credentials) {
+        for (String scheme : CONNECTION_SCHEMES) {
+            if (credentials.regionMatches(true, 0, scheme, 0, scheme.length())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isContinue(String expectation) {
         return expectation.equalsIgnoreCase("100-continue");
     }
 

@@ -13,6 +13,8 @@ public enum Reason {
     NO_HEALTHY_SERVER(503, "destination_unavailable", "No server of the service is healthy."),
     THREADS_EXHAUSTED(503, "proxy_internal_response", "The gateway has no thread free for the request."),
     CONNECT_FAILED(502, "connection_refused", "The gateway could not connect to the service."),
+    BAD_CERTIFICATE(CONNECT_FAILED, "tls_certificate_error", "The service's certificate could not be verified."),
+    TLS_FAILED(CONNECT_FAILED, "tls_protocol_error", "The TLS handshake with the service failed."),
     BAD_RESPONSE(502, "http_protocol_error", "The service's response was not valid HTTP."),
     SERVER_CLOSED(502, "connection_terminated", "The service closed the connection before it had answered."),
     CONNECT_TIMEOUT(504, "connection_timeout", "The service did not accept a connection in time."),
@@ -25,7 +27,8 @@ public enum Reason {
     HEAD_TOO_LARGE(431, "http_request_error", "The request's head is larger than the gateway accepts.");
 
     private final int status;
-    private final String word = name().toLowerCase(Locale.ROOT).replace('_', '-');
+    private final String word;
+    private final Reason counted;
 
     /** The error type of RFC 9209, section 2.3. */
     final String proxyError;
@@ -36,6 +39,22 @@ public enum Reason {
         this.status = status;
         this.proxyError = proxyError;
         this.detail = detail;
+        this.word = name().toLowerCase(Locale.ROOT).replace('_', '-');
+        this.counted = this;
+    }
+
+    /** A case of {@code general} that has the same word, and says more in its answer. */
+    Reason(Reason general, String proxyError, String detail) {
+        this.status = general.status;
+        this.proxyError = proxyError;
+        this.detail = detail;
+        this.word = general.word;
+        this.counted = general;
+    }
+
+    /** The reason that this one is counted under: itself, or the one whose word it shares. */
+    public Reason counted() {
+        return counted;
     }
 
     public int status() {

@@ -61,6 +61,11 @@ public final class ServerResponse {
         return persistent;
     }
 
+    /** How long the server says that it keeps an idle connection, or -1. */
+    public int keepAliveSeconds() {
+        return facts.keepAliveSeconds;
+    }
+
     /** Gives the fields that the client gets. */
     public void writeFields(FieldSink sink) {
         fields.forEach((name, value) -> {
@@ -84,7 +89,7 @@ public final class ServerResponse {
 
     private boolean passes(FieldKind kind) {
         return switch (kind) {
-            case CONTENT_LENGTH, TRANSFER_ENCODING, CONNECTION, UPGRADE, TE, HOP_BY_HOP -> false;
+            case CONTENT_LENGTH, TRANSFER_ENCODING, CONNECTION, UPGRADE, TE, KEEP_ALIVE, HOP_BY_HOP -> false;
             default -> true;
         };
     }

@@ -100,6 +100,9 @@ final class GatewayMetrics {
         out.counter("requests_abandoned", "Requests whose client left first.", tags, (double) counts.abandoned());
         // Zeros too: rate() misses the first burst of a series that appears with it.
         for (Reason reason : Reason.values()) {
+            if (reason.counted() != reason) {
+                continue;
+            }
             out.counter(
                     "refusals",
                     "Requests that the gateway answered itself or cut off.",

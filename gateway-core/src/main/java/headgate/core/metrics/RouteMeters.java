@@ -63,7 +63,7 @@ final class RouteMeters implements CallObserver {
     private LongAdder outcomeOf(CallRecord call) {
         Reason reason = call.reason();
         if (reason != null) {
-            return byReason[reason.ordinal()];
+            return byReason[reason.counted().ordinal()];
         }
         if (!call.complete()) {
             return abandoned;

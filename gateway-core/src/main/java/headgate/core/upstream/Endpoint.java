@@ -3,27 +3,54 @@ package headgate.core.upstream;
 import headgate.core.config.PoolConfig;
 import headgate.core.tls.ClientTls;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
-/** Where and how to connect. Connections to the same Endpoint object are interchangeable. */
+/** Where and how to connect. Connections to the same Endpoint object are interchangeable, and no others are. */
 public final class Endpoint {
+    /** How long before the end of a server's keep-alive timeout its connections are given up. */
+    private static final long KEEP_ALIVE_MARGIN_NANOS = Duration.ofSeconds(1).toNanos();
+
     private final InetSocketAddress address;
     private final String host;
     private final @Nullable ClientTls tls;
+
+    /** This endpoint, or the one of which it is a private copy. It holds the settings of both. */
+    private final Endpoint shared;
 
     /** Counted here because each I/O thread keeps idle connections of its own, and the bound is for all of them. */
     final AtomicInteger idleCount = new AtomicInteger();
 
     volatile PoolConfig.Idle idle;
-    volatile boolean retired;
+    private volatile long keepAliveNanos = Long.MAX_VALUE;
+    private volatile boolean retired;
 
     Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig.Idle idle) {
         this.address = address;
         this.host = host;
         this.tls = tls;
         this.idle = idle;
+        this.shared = this;
+    }
+
+    private Endpoint(Endpoint shared) {
+        this.address = shared.address;
+        this.host = shared.host;
+        this.tls = shared.tls;
+        this.idle = shared.idle;
+        this.shared = shared;
+    }
+
+    /** The same server, with connections that nobody else gets. {@link #retire} closes them. */
+    public Endpoint privateCopy() {
+        return new Endpoint(shared);
+    }
+
+    /** This endpoint, or the one of which it is a private copy. */
+    public Endpoint shared() {
+        return shared;
     }
 
     /** Already resolved, so connecting never waits for a name. */
@@ -39,5 +66,33 @@ public final class Endpoint {
     @Nullable
     ClientTls tls() {
         return tls;
+    }
+
+    /** Notes the timeout of a response's {@code Keep-Alive} field. */
+    public void closesIdleAfter(int seconds) {
+        long nanos = seconds * 1_000_000_000L;
+        long usable = Math.max(nanos / 2, nanos - KEEP_ALIVE_MARGIN_NANOS);
+        if (shared.keepAliveNanos != usable) {
+            shared.keepAliveNanos = usable;
+        }
+    }
+
+    /** From now on none of its connections is kept. */
+    public void retire() {
+        retired = true;
+    }
+
+    public boolean isRetired() {
+        return retired || shared.retired;
+    }
+
+    /** A private copy keeps a connection whatever the pool says, since a login would be lost with it. */
+    int maxIdle() {
+        return Math.max(shared.idle.max(), shared == this ? 0 : 1);
+    }
+
+    /** How long a connection may idle and still be used. */
+    long idleNanos() {
+        return isRetired() ? 0 : Math.min(shared.idle.timeout().toNanos(), shared.keepAliveNanos);
     }
 }

@@ -24,17 +24,16 @@ public final class IdleConnections<C> {
 
     public synchronized @Nullable C take(Endpoint endpoint) {
         ArrayDeque<Idle<C>> stack = stacks.get(endpoint);
-        Idle<C> idle = stack == null ? null : stack.pollLast();
-        if (idle == null) {
+        if (stack == null || stack.isEmpty() || clock.getAsLong() - stack.getLast().since >= endpoint.idleNanos()) {
             return null;
         }
         endpoint.idleCount.decrementAndGet();
-        return idle.connection;
+        return stack.removeLast().connection;
     }
 
     /** Returns false if the connection is not wanted, and should be closed. */
     public synchronized boolean offer(Endpoint endpoint, C connection) {
-        if (endpoint.idleCount.incrementAndGet() > endpoint.idle.max() || endpoint.retired) {
+        if (endpoint.idleCount.incrementAndGet() > endpoint.maxIdle() || endpoint.idleNanos() == 0) {
             endpoint.idleCount.decrementAndGet();
             return false;
         }
@@ -57,7 +56,7 @@ public final class IdleConnections<C> {
         long now = clock.getAsLong();
         List<C> expired = new ArrayList<>();
         stacks.forEach((endpoint, stack) -> {
-            long timeout = endpoint.retired ? 0 : endpoint.idle.timeout().toNanos();
+            long timeout = endpoint.idleNanos();
             while (!stack.isEmpty() && now - stack.getFirst().since >= timeout) {
                 expired.add(stack.removeFirst().connection);
                 endpoint.idleCount.decrementAndGet();

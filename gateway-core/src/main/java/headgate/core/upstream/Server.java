@@ -1,10 +1,12 @@
 package headgate.core.upstream;
 
+import java.util.ArrayList;
+import java.util.List;
 import headgate.core.config.ServerUrl;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One address of a pool, and what is known of its health. It outlasts reloads for as long as the pool lists it. */
+/** One server of a pool, and what is known of its health. It outlasts reloads for as long as the pool lists it. */
 public final class Server {
     /** A check may be lost to one slow moment, so it takes two in a row. */
     private static final int FAILED_CHECKS_TO_LEAVE = 2;
@@ -18,6 +20,8 @@ public final class Server {
     /** A server needs some traffic to show that it has recovered. */
     private static final double LEAST_WEIGHT = 0.05;
 
+    private static final System.Logger LOG = System.getLogger(Server.class.getName());
+
     final ServerUrl source;
     final AtomicBoolean checking = new AtomicBoolean();
     private final String url;
@@ -26,7 +30,8 @@ public final class Server {
     private final AtomicInteger failuresInARow = new AtomicInteger();
     private final AtomicInteger failedChecks = new AtomicInteger();
 
-    volatile Endpoint endpoint;
+    private volatile List<Endpoint> endpoints;
+    private final AtomicBoolean tlsFaultLogged = new AtomicBoolean();
     private volatile boolean ejected;
     private volatile long ejectedUntil;
     private volatile boolean warming;
@@ -35,10 +40,10 @@ public final class Server {
     /** Updated without a lock: a lost update is one answer fewer in an estimate. */
     private volatile double failureShare;
 
-    Server(ServerUrl source, String url, Endpoint endpoint) {
+    Server(ServerUrl source, String url, List<Endpoint> endpoints) {
         this.source = source;
         this.url = url;
-        this.endpoint = endpoint;
+        this.endpoints = endpoints;
         String authority = source.authority();
         boolean defaultPort = source.port() == (source.secure() ? 443 : 80);
         this.hostField = defaultPort ? authority.substring(0, authority.lastIndexOf(':')) : authority;
@@ -53,8 +58,27 @@ public final class Server {
         return hostField;
     }
 
+    /** The address to try first. */
     public Endpoint endpoint() {
-        return endpoint;
+        return endpoints.getFirst();
+    }
+
+    /** Each address of the server's name, in the order in which to try them. */
+    public List<Endpoint> endpoints() {
+        return endpoints;
+    }
+
+    synchronized void moveTo(List<Endpoint> next) {
+        endpoints = next;
+    }
+
+    /** Puts first an address that took a connection when others did not. */
+    public synchronized void prefer(Endpoint reached) {
+        List<Endpoint> next = new ArrayList<>(endpoints);
+        if (next.remove(reached)) {
+            next.addFirst(reached);
+            endpoints = List.copyOf(next);
+        }
     }
 
     public int inFlight() {
@@ -62,7 +86,7 @@ public final class Server {
     }
 
     public int idleConnections() {
-        return endpoint.idleCount.get();
+        return endpoints.stream().mapToInt(each -> each.idleCount.get()).sum();
     }
 
     public void enter() {
@@ -78,7 +102,17 @@ public final class Server {
         if (failuresInARow.get() != 0) {
             failuresInARow.set(0);
         }
+        if (tlsFaultLogged.get()) {
+            tlsFaultLogged.set(false);
+        }
         noteOutcome(status >= 500);
+    }
+
+    /** Logs why a handshake failed, once until the server answers again. */
+    public void tlsFailed(String pool, Throwable cause) {
+        if (tlsFaultLogged.compareAndSet(false, true)) {
+            LOG.log(System.Logger.Level.WARNING, () -> "Pool " + pool + ": TLS to " + url + " failed: " + cause);
+        }
     }
 
     /** Notes an attempt that got no response, and returns how many in a row have. */

@@ -1,5 +1,8 @@
 package headgate.core.upstream;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import headgate.core.config.PoolConfig;
 import headgate.core.config.ServerUrl;
 import headgate.core.tls.ClientTls;
@@ -9,16 +12,22 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a pool's servers from its URLs and their addresses, keeping each server that was there before. */
 final class ServerList {
     /** For one {@code dns+} name. */
     static final int MAX_ADDRESSES = 1024;
+
+    /** For a plain name, whose addresses a request may have to try one by one. */
+    private static final int MAX_ADDRESSES_A_FAMILY = 4;
 
     private record Key(ServerUrl url, InetAddress address) {}
 
@@ -31,53 +40,75 @@ final class ServerList {
             Map<String, List<InetAddress>> addresses,
             long now) {
         Map<Key, Server> known = new HashMap<>();
-        before.forEach(server ->
-                known.put(new Key(server.source, server.endpoint.address().getAddress()), server));
-        Map<Key, Server> after = new LinkedHashMap<>();
-        for (ServerUrl url : config.servers()) {
-            for (InetAddress address : chosen(url, addresses.getOrDefault(url.host(), List.of()), known)) {
-                Key key = new Key(url, address);
-                Server server = after.getOrDefault(key, known.get(key));
-                Endpoint endpoint = new Endpoint(
-                        new InetSocketAddress(address, url.port()),
-                        url.host(),
-                        url.secure() ? tls : null,
-                        config.idle());
+        Set<Endpoint> unused = new HashSet<>();
+        for (Server server : before) {
+            unused.addAll(server.endpoints());
+            server.endpoints().forEach(each -> known.put(new Key(server.source, each.address().getAddress()), server));
+        }
+        Set<Server> after = new LinkedHashSet<>();
+        for (ServerUrl url : new LinkedHashSet<>(config.servers())) {
+            for (List<InetAddress> own : byServer(url, addresses.getOrDefault(url.host(), List.of()))) {
+                Server server = own.stream()
+                        .map(address -> known.get(new Key(url, address)))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+                List<Endpoint> endpoints = endpoints(
+                        url, own, server == null ? List.of() : server.endpoints(), url.secure() ? tls : null, config);
                 if (server == null) {
-                    server = new Server(url, urlOf(url, address), endpoint);
+                    server = new Server(url, urlOf(url, own.getFirst()), endpoints);
                     if (!before.isEmpty()) {
                         server.startAfresh(now);
                     }
-                } else if (!Objects.equals(server.endpoint.tls(), endpoint.tls())) {
-                    server.endpoint.retired = true;
-                    server.endpoint = endpoint;
+                } else {
+                    server.moveTo(endpoints);
                 }
-                server.endpoint.idle = config.idle();
-                after.put(key, server);
+                endpoints.forEach(unused::remove);
+                after.add(server);
             }
         }
-        known.keySet().removeAll(after.keySet());
-        known.values().forEach(gone -> gone.endpoint.retired = true);
-        return List.copyOf(after.values());
+        unused.forEach(Endpoint::retire);
+        return List.copyOf(after);
     }
 
-    private static List<InetAddress> chosen(ServerUrl url, List<InetAddress> found, Map<Key, Server> known) {
-        if (found.isEmpty()) {
-            return found;
+    /** Keeps the endpoints that still hold, and with them their connections and their order. */
+    private static List<Endpoint> endpoints(
+            ServerUrl url, List<InetAddress> addresses, List<Endpoint> before, @Nullable ClientTls tls, PoolConfig pool) {
+        Map<InetAddress, Endpoint> endpoints = new LinkedHashMap<>();
+        for (Endpoint endpoint : before) {
+            InetAddress address = endpoint.address().getAddress();
+            if (addresses.contains(address) && Objects.equals(endpoint.tls(), tls)) {
+                endpoint.idle = pool.idle();
+                endpoints.put(address, endpoint);
+            }
         }
+        for (InetAddress address : addresses) {
+            endpoints.computeIfAbsent(
+                    address, _ -> new Endpoint(new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle()));
+        }
+        return List.copyOf(endpoints.values());
+    }
+
+    /** A plain name is one server with several addresses. A {@code dns+} name is a server for each address. */
+    private static List<List<InetAddress>> byServer(ServerUrl url, List<InetAddress> found) {
+        if (found.isEmpty()) {
+            return List.of();
+        }
+        List<List<InetAddress>> families = new ArrayList<>(found.stream()
+                .distinct()
+                .collect(groupingBy(address -> address instanceof Inet4Address, LinkedHashMap::new, toList()))
+                .values());
         if (!url.dns()) {
-            // A plain name is one server. It stays at its address for as long as the name has it.
-            return List.of(found.stream()
-                    .filter(address -> known.containsKey(new Key(url, address)))
-                    .findFirst()
-                    .orElse(found.getFirst()));
+            return List.of(families.stream()
+                    .flatMap(family -> family.stream().limit(MAX_ADDRESSES_A_FAMILY))
+                    .toList());
         }
         // A dual-stack server has an address of each family, and must not count twice.
-        boolean version4 = found.getFirst() instanceof Inet4Address;
-        List<InetAddress> family = new ArrayList<>(found);
-        family.removeIf(address -> address instanceof Inet4Address != version4);
-        family.sort(Comparator.comparing(InetAddress::getHostAddress));
-        return family.subList(0, Math.min(family.size(), MAX_ADDRESSES));
+        return families.getFirst().stream()
+                .sorted(Comparator.comparing(InetAddress::getHostAddress))
+                .limit(MAX_ADDRESSES)
+                .map(List::of)
+                .toList();
     }
 
     private static String urlOf(ServerUrl url, InetAddress address) {

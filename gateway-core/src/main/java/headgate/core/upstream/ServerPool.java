@@ -79,7 +79,7 @@ public final class ServerPool {
     /** For a pool that a reload removed. Calls that are under way still use it, but no connection is kept. */
     public synchronized void retire() {
         retired = true;
-        servers.forEach(server -> server.endpoint.retired = true);
+        servers.forEach(server -> server.endpoints().forEach(Endpoint::retire));
     }
 
     public PoolConfig config() {

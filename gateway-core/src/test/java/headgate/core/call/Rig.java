@@ -34,6 +34,9 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     public String yaml;
     public long now;
 
+    /** Of every name that ends in .test. */
+    public List<String> addresses = List.of();
+
     /** "status reason complete" of each call that ended. */
     public final List<String> ended = new ArrayList<>();
 
@@ -74,7 +77,12 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     public void start(String text) throws ConfigException {
         yaml = text;
         gateway = new Gateway(
-                this, load(), new Dependencies(this, () -> now, host -> List.of(InetAddress.ofLiteral(host)), null));
+                this, load(), new Dependencies(this, () -> now, this::lookUp, null));
+    }
+
+    private List<InetAddress> lookUp(String host) {
+        return (host.endsWith(".test") ? addresses : List.of(host))
+                .stream().map(InetAddress::ofLiteral).toList();
     }
 
     public ReloadResult reload(String text) {
