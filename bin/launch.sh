@@ -7,9 +7,14 @@ user_flags="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_
 # The fleet's one Redis connection gains nothing from native transports, which load slowly and warn of each other.
 redis_flags="-Dio.lettuce.core.epoll=false -Dio.lettuce.core.iouring=false -Dio.lettuce.core.jfr=false"
 
+# Pools look names up themselves. The program turns the JVM's cache off too, but an agent's lookup comes before that.
+dns_flags="-Dsun.net.inetaddr.ttl=0"
+
 # A cache is only used with the flags that it was made with.
+# Cached adapters are machine code for the CPU that made them, and JDK 25 runs them unchecked on any other.
 # The JVM's own warnings go to standard error, and a cache that it cannot use is passed over in silence.
-common_flags="-XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+common_flags="-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching
+  -XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
   -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8"
 
 # In the C locale the JVM cannot open a path that is not ASCII.
@@ -117,6 +122,6 @@ launch() {
     *) flags="$flags -XX:+UseSerialGC" ;;
   esac
   set -f
-  exec "$java" $common_flags $redis_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
+  exec "$java" $common_flags $redis_flags $dns_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
     headgate.cli.Main "$@"
 }

@@ -55,4 +55,15 @@ class RedisStoreProviderTest {
             assertThat(limiter.status().fleet().connected()).isFalse();
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shop_store", "shop_store_1.internal", "store.1st", "[::1]"})
+    void anyHostKeepsItsPortAndCredentials(String host) {
+        RedisURI address = RedisStoreProvider.address(URI.create("redis://ops:p%40ss@" + host + ":6380/2"));
+        assertThat(address.getHost() + ":" + address.getPort() + "/" + address.getDatabase())
+                .isEqualTo(host + ":6380/2");
+        var credentials = address.getCredentialsProvider().resolveCredentials().block();
+        assertThat(credentials.getUsername() + " " + new String(credentials.getPassword()))
+                .isEqualTo("ops p@ss");
+    }
 }

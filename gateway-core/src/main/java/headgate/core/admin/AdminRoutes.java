@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** Answers the admin port's requests. */
@@ -123,8 +122,7 @@ final class AdminRoutes implements HttpHandler {
     }
 
     private AdminResponse metrics() {
-        return new AdminResponse(
-                200, "text/plain; version=0.0.4; charset=utf-8", telemetry.scrape(gateway.status()), Map.of());
+        return AdminResponse.gzipped("text/plain; version=0.0.4; charset=utf-8", telemetry.scrape(gateway::status));
     }
 
     private AdminResponse reload() {

@@ -31,6 +31,7 @@ final class Attempt implements Step.Forward {
 
     /** The address that this attempt uses, and after it those of the same server that the call has not tried. */
     private final List<Endpoint> addresses;
+
     private boolean connected;
     private boolean reused;
     private boolean ended;
@@ -45,12 +46,20 @@ final class Attempt implements Step.Forward {
     }
 
     private Attempt(
-            Message message, Server server, List<Endpoint> addresses, List<Server> triedBefore, boolean needsNewConnection) {
+            Message message,
+            Server server,
+            List<Endpoint> addresses,
+            List<Server> triedBefore,
+            boolean needsNewConnection) {
         this.message = message;
         this.server = server;
         this.addresses = addresses;
         this.endpoint = message.logins.endpoint(
-                message.route.servers(), server, addresses.getFirst(), message.forwarding.client(), message.request.logsIn());
+                message.route.servers(),
+                server,
+                addresses.getFirst(),
+                message.forwarding.client(),
+                message.request.logsIn());
         this.triedBefore = triedBefore;
         this.needsNewConnection = needsNewConnection;
         server.enter();

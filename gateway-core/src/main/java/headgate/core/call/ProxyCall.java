@@ -1,8 +1,8 @@
 package headgate.core.call;
 
-import headgate.core.config.PoolConfig;
 import static java.util.Objects.requireNonNull;
 
+import headgate.core.config.PoolConfig;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
@@ -133,7 +133,13 @@ public final class ProxyCall implements AutoCloseable {
         return switch (admission) {
             case Permit _ -> {
                 var message = new Attempt.Message(
-                        requireNonNull(route), request, forwarding, client.logins, target, bodyInMemory, clientDeadline);
+                        requireNonNull(route),
+                        request,
+                        forwarding,
+                        client.logins,
+                        target,
+                        bodyInMemory,
+                        clientDeadline);
                 Attempt first = Attempt.first(message, traffic.now());
                 yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : forward(first);
             }

@@ -13,6 +13,11 @@ public record ServerUrl(boolean dns, boolean secure, String host, int port) {
         return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + port;
     }
 
+    /** False for a literal address. */
+    public static boolean isName(String host) {
+        return !host.contains(":") && host.chars().anyMatch(c -> c != '.' && !Character.isDigit(c));
+    }
+
     @Override
     public String toString() {
         return (dns ? "dns+" : "") + (secure ? "https://" : "http://") + authority();

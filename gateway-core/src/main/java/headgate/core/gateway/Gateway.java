@@ -1,12 +1,11 @@
 package headgate.core.gateway;
 
-import headgate.core.http.Reason;
-import headgate.core.call.RefusedHead;
 import static java.util.Objects.requireNonNull;
 
 import headgate.core.call.ClientConnection;
 import headgate.core.call.ConnectionLimit;
 import headgate.core.call.ProxyCall;
+import headgate.core.call.RefusedHead;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.Route;
 import headgate.core.call.Snapshot;
@@ -17,6 +16,7 @@ import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigSource;
 import headgate.core.config.RestartKeys;
 import headgate.core.http.Peer;
+import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.tls.Identity;

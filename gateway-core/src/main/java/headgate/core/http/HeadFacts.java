@@ -1,10 +1,10 @@
 package headgate.core.http;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a request's or a response's fields shows about its framing and its connection. */

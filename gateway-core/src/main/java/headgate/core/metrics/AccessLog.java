@@ -12,6 +12,8 @@ import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,6 +30,7 @@ final class AccessLog implements AutoCloseable {
     static final int MAX_WAITING = 16_384;
 
     private static final System.Logger LOG = System.getLogger(AccessLog.class.getName());
+    private static final int MAX_REDIRECTS = 8;
     private static final int BATCH_BYTES = 64 * 1024;
 
     /** The writer polls, so that a request never pays for waking it. */
@@ -41,10 +44,12 @@ final class AccessLog implements AutoCloseable {
 
     private final Queue<Item> items = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicInteger redirects = new AtomicInteger();
     private final LongAdder dropped = new LongAdder();
     private volatile boolean on;
     private volatile boolean closed;
     private @Nullable Thread thread;
+    private @Nullable Redirect lastRedirect;
 
     /** Opens a destination for {@link #redirect} or {@link #release}; null stands for no log. */
     static @Nullable OutputStream open(Config.AccessLog destination) throws ConfigException {
@@ -52,7 +57,9 @@ final class AccessLog implements AutoCloseable {
             return switch (destination) {
                 case Config.AccessLog.None _ -> null;
                 case Config.AccessLog.File file ->
-                    new FileOutputStream(file.path().toFile(), true);
+                    isPipe(file.path())
+                            ? new PipeOutput(file.path())
+                            : new FileOutputStream(file.path().toFile(), true);
                 case Config.AccessLog.Stdout _ ->
                     new FileOutputStream(FileDescriptor.out) {
                         @Override
@@ -62,6 +69,10 @@ final class AccessLog implements AutoCloseable {
         } catch (FileNotFoundException e) {
             throw new ConfigException("access-log: cannot write to " + e.getMessage());
         }
+    }
+
+    private static boolean isPipe(Path path) {
+        return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path) && Files.isWritable(path);
     }
 
     static void release(@Nullable OutputStream destination) {
@@ -79,7 +90,14 @@ final class AccessLog implements AutoCloseable {
         if (destination == null && !on) {
             return;
         }
-        items.add(new Redirect(destination));
+        // A stuck writer takes no redirect, and each one that waits holds an open file.
+        if (lastRedirect != null && redirects.get() >= MAX_REDIRECTS && items.remove(lastRedirect)) {
+            redirects.decrementAndGet();
+            release(lastRedirect.to());
+        }
+        lastRedirect = new Redirect(destination);
+        redirects.incrementAndGet();
+        items.add(lastRedirect);
         on = destination != null;
         if (thread == null) {
             thread = Thread.ofPlatform().name("headgate-access-log").daemon().start(new Writer());
@@ -129,6 +147,7 @@ final class AccessLog implements AutoCloseable {
                 switch (items.poll()) {
                     case AccessLine line -> append(line);
                     case Redirect redirect -> {
+                        redirects.decrementAndGet();
                         flush();
                         release(destination);
                         destination = redirect.to();

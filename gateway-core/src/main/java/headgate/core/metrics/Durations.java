@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
 /**
- * A histogram with fixed buckets that records in two additions. Micrometer's timers also keep a decaying maximum,
- * which reads the clock for each sample, and would have to be loaded before the first request.
+ * A histogram with fixed buckets that records in two additions. A metrics library's would have to be loaded before
+ * the first request.
  */
 final class Durations {
     private static final long[] BOUNDS = LongStream.of(

@@ -5,7 +5,7 @@ import com.sun.management.GcInfo;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
-import io.micrometer.core.instrument.Tags;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
@@ -15,7 +15,7 @@ import java.util.Objects;
 
 /** The JVM's and the process's metrics. */
 final class ProcessMetrics {
-    private static final Tags NONE = Tags.empty();
+    private static final Labels NONE = Labels.EMPTY;
 
     private ProcessMetrics() {}
 
@@ -61,9 +61,9 @@ final class ProcessMetrics {
     private static void collections(Scrape out) {
         GcInfo last = null;
         for (GarbageCollectorMXBean collector : ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class)) {
-            Tags tags = Tags.of("collector", collector.getName());
-            out.counter("jvm_collections", "Garbage collections.", tags, (double) collector.getCollectionCount());
-            out.counter("jvm_collection_seconds", "Time spent on them.", tags, collector.getCollectionTime() / 1e3);
+            Labels labels = Labels.of("collector", collector.getName());
+            out.counter("jvm_collections", "Garbage collections.", labels, (double) collector.getCollectionCount());
+            out.counter("jvm_collection_seconds", "Time spent on them.", labels, collector.getCollectionTime() / 1e3);
             GcInfo info = collector.getLastGcInfo();
             if (info != null && (last == null || info.getEndTime() >= last.getEndTime())) {
                 last = info;

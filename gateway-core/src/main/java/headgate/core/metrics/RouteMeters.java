@@ -30,6 +30,7 @@ final class RouteMeters implements CallObserver {
     private final LongAdder serverErrors = new LongAdder();
     private final LongAdder abandoned = new LongAdder();
     private Activity taken = Activity.NONE;
+    private long takenEnded;
 
     RouteMeters(String route, String pool, AccessLog accessLog) {
         this.route = route;
@@ -40,8 +41,6 @@ final class RouteMeters implements CallObserver {
     @Override
     public void ended(CallRecord call) {
         int status = call.status();
-        // RFC 9110, section 15: a status past 599 is read as a 5xx.
-        byClass[Math.min(status / 100, CLASSES - 1)].increment();
         outcomeOf(call).increment();
 
         // Quick refusals would make an overloaded route look fast, and a tunnel's life is no latency.
@@ -57,6 +56,9 @@ final class RouteMeters implements CallObserver {
         if (atServer >= 0) {
             server.record(atServer);
         }
+        // Last, so that a reader who sees this count rise sees the others too. A status past 599 is read as a 5xx
+        // (RFC 9110, section 15).
+        byClass[Math.min(status / 100, CLASSES - 1)].increment();
         accessLog.add(route, pool, call);
     }
 
@@ -75,6 +77,15 @@ final class RouteMeters implements CallObserver {
         return byClass[hundreds].sum();
     }
 
+    /** How many calls have ended. */
+    long ended() {
+        long ended = 0;
+        for (LongAdder inClass : byClass) {
+            ended += inClass.sum();
+        }
+        return ended;
+    }
+
     Counts counts() {
         Map<Reason, Long> refusals = new EnumMap<>(Reason.class);
         for (Reason reason : Reason.values()) {
@@ -88,6 +99,11 @@ final class RouteMeters implements CallObserver {
 
     /** What happened since this was last called. For one thread only. */
     Activity takeActivity() {
+        long ended = ended();
+        if (ended == takenEnded) {
+            return Activity.NONE;
+        }
+        takenEnded = ended;
         Activity before = taken;
         taken = new Activity(counts(), server.total(), queueWait.total());
         return taken.minus(before);

@@ -1,64 +1,67 @@
 package headgate.core.metrics;
 
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.prometheus.metrics.model.registry.Collector;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
-import java.util.Collection;
-import java.util.function.Function;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * The metrics of one moment. Each scrape fills a registry of its own, so no series outlives its pool, route or
- * server, and the figures of one limiter agree with each other.
+ * The metrics of one moment. Nothing is registered, so no series outlives its pool, route or server, and the figures
+ * of one limiter agree with each other.
  */
 final class Scrape {
     private static final String PREFIX = "headgate_";
 
-    private final PrometheusMeterRegistry registry =
-            new PrometheusMeterRegistry(PrometheusConfig.DEFAULT).throwExceptionOnRegistrationFailure();
+    private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
+    private final Map<String, CounterSnapshot.Builder> counters = new HashMap<>();
+    private final Map<String, HistogramSnapshot.Builder> histograms = new HashMap<>();
 
-    void gauge(String name, String help, Tags tags, double value) {
-        Gauge.builder(PREFIX + name, () -> value).description(help).tags(tags).register(registry);
+    void gauge(String name, String help, Labels labels, double value) {
+        gauges.computeIfAbsent(
+                        name, _ -> GaugeSnapshot.builder().name(PREFIX + name).help(help))
+                .dataPoint(new GaugeDataPointSnapshot(value, labels, null));
     }
 
-    void flag(String name, String help, Tags tags, boolean value) {
-        gauge(name, help, tags, value ? 1 : 0);
+    void flag(String name, String help, Labels labels, boolean value) {
+        gauge(name, help, labels, value ? 1 : 0);
     }
 
-    void counter(String name, String help, Tags tags, double value) {
-        Counter.builder(PREFIX + name)
-                .description(help)
-                .tags(tags)
-                .register(registry)
-                .increment(value);
+    void counter(String name, String help, Labels labels, double value) {
+        counters.computeIfAbsent(
+                        name, _ -> CounterSnapshot.builder().name(PREFIX + name).help(help))
+                .dataPoint(new CounterDataPointSnapshot(value, labels, null, 0));
     }
 
-    /** Micrometer cannot take counts that are already in buckets, so these go to the registry beneath it. */
-    void histogram(String name, String help, Collection<RouteMeters> routes, Function<RouteMeters, Durations> which) {
-        HistogramSnapshot.Builder histogram =
-                HistogramSnapshot.builder().name(PREFIX + name).help(help);
-        for (RouteMeters meters : routes) {
-            Durations durations = which.apply(meters);
-            histogram.dataPoint(HistogramDataPointSnapshot.builder()
-                    .labels(Labels.of("pool", meters.pool, "route", meters.route))
-                    .classicHistogramBuckets(
-                            ClassicHistogramBuckets.of(Durations.boundsInSeconds(), durations.counts()))
-                    .sum(durations.total().micros() / 1e6)
-                    .build());
-        }
-        Collector collector = histogram::build;
-        registry.getPrometheusRegistry().register(collector);
+    void histogram(String name, String help, Labels labels, Durations durations) {
+        histograms
+                .computeIfAbsent(
+                        name,
+                        _ -> HistogramSnapshot.builder().name(PREFIX + name).help(help))
+                .dataPoint(HistogramDataPointSnapshot.builder()
+                        .labels(labels)
+                        .classicHistogramBuckets(
+                                ClassicHistogramBuckets.of(Durations.boundsInSeconds(), durations.counts()))
+                        .sum(durations.total().micros() / 1e6)
+                        .build());
     }
 
-    String finish() {
-        String text = registry.scrape();
-        registry.close();
-        return text;
+    /** In Prometheus's text format 0.0.4. */
+    void writeTo(OutputStream out) throws IOException {
+        Stream<MetricSnapshot> families = Stream.of(gauges, counters, histograms)
+                .flatMap(builders -> builders.values().stream())
+                .map(MetricSnapshot.Builder::build);
+        PrometheusTextFormatWriter.create().write(out, new MetricSnapshots(families.toList()));
     }
 }

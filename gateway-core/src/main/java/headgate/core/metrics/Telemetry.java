@@ -10,7 +10,10 @@ import headgate.core.config.RouteConfig;
 import headgate.core.observe.CallObserver;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.observe.Observers;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +21,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the gateway records of its calls. Requests add to plain counters; Micrometer and JMX are loaded by the
+ * All that the gateway records of its calls. Requests add to plain counters; the Prometheus client and JMX are loaded by the
  * first scrape, so neither costs a request or the start anything.
  */
 public final class Telemetry implements Observers, AutoCloseable {
@@ -56,7 +60,10 @@ public final class Telemetry implements Observers, AutoCloseable {
             GatewayStatus status = source.get();
             Map<String, Activity> byPool = new HashMap<>();
             for (RouteMeters meters : routes.values()) {
-                byPool.merge(meters.pool, meters.takeActivity(), Activity::plus);
+                Activity recent = meters.takeActivity();
+                if (!recent.equals(Activity.NONE)) {
+                    byPool.merge(meters.pool, recent, Activity::plus);
+                }
             }
             long now = System.nanoTime();
             double seconds = (now - sampledNanos) / 1e9;
@@ -89,9 +96,19 @@ public final class Telemetry implements Observers, AutoCloseable {
         return history.last(pool, count);
     }
 
-    /** Every metric, in Prometheus's text format 0.0.4. */
-    public String scrape(GatewayStatus status) {
-        return GatewayMetrics.scrape(status, routes.values(), accessLog.dropped());
+    /**
+     * Every metric, in Prometheus's text format 0.0.4, and compressed with gzip: with thousands of routes the text is
+     * tens of megabytes. One scrape is made at a time, for the same reason.
+     */
+    public synchronized byte[] scrape(Supplier<GatewayStatus> status) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream text = new GZIPOutputStream(compressed)) {
+            GatewayMetrics.scrape(status.get(), routes.values(), accessLog.dropped())
+                    .writeTo(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compressed.toByteArray();
     }
 
     @Override

@@ -2,20 +2,25 @@ package headgate.core.tls;
 
 import headgate.core.config.ConfigException;
 import headgate.core.config.PoolConfig;
+import headgate.core.config.ServerUrl;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.KeyManager;
+import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import javax.net.ssl.StandardConstants;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** TLS towards a pool's servers. Their certificates and names are always verified. */
@@ -52,36 +57,48 @@ public final class ClientTls {
     }
 
     public SSLEngine newEngine(String host, int port) {
-        SSLEngine engine = context.createSSLEngine(host, port);
+        SSLEngine engine = context.createSSLEngine(withoutRootDot(host), port);
         engine.setUseClientMode(true);
-        engine.setSSLParameters(verifying(engine.getSSLParameters()));
+        engine.setSSLParameters(verifying(engine.getSSLParameters(), host));
         return engine;
     }
 
     public Socket wrap(Socket connected, String host) throws IOException {
-        SSLSocket socket =
-                (SSLSocket) context.getSocketFactory().createSocket(connected, host, connected.getPort(), true);
-        socket.setSSLParameters(verifying(socket.getSSLParameters()));
+        SSLSocket socket = (SSLSocket)
+                context.getSocketFactory().createSocket(connected, withoutRootDot(host), connected.getPort(), true);
+        socket.setSSLParameters(verifying(socket.getSSLParameters(), host));
         return socket;
     }
 
-    private static SSLParameters verifying(SSLParameters parameters) {
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    private static SSLParameters verifying(SSLParameters parameters, String host) {
+        if (ServerTrust.jdkChecks(host)) {
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        }
+        if (ServerUrl.isName(host)) {
+            // The JDK sends no name that lacks a dot, and its SNIHostName takes none with an underscore.
+            byte[] name = withoutRootDot(host).getBytes(StandardCharsets.US_ASCII);
+            parameters.setServerNames(List.of(new SNIServerName(StandardConstants.SNI_HOST_NAME, name) {}));
+        }
         parameters.setProtocols(ServerTls.PROTOCOLS.toArray(String[]::new));
         return parameters;
     }
 
-    private TrustManager @Nullable [] trust() throws GeneralSecurityException, IOException {
-        if (authorities.isEmpty()) {
-            return null;
-        }
+    private static String withoutRootDot(String host) {
+        return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
+    }
+
+    private TrustManager[] trust() throws GeneralSecurityException, IOException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(authorities.isEmpty() ? null : authorityStore());
+        return new TrustManager[] {new ServerTrust((X509ExtendedTrustManager) factory.getTrustManagers()[0])};
+    }
+
+    private KeyStore authorityStore() throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         for (X509Certificate authority : authorities) {
             store.setCertificateEntry(Integer.toString(store.size()), authority);
         }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
+        return store;
     }
 }

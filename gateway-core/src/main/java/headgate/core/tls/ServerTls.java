@@ -11,6 +11,11 @@ import javax.net.ssl.TrustManager;
 public final class ServerTls {
     public static final List<String> PROTOCOLS = List.of("TLSv1.3", "TLSv1.2");
 
+    static {
+        // Each TLS 1.2 renegotiation would cost a handshake that no limit counts. The JDK has no narrower switch.
+        System.setProperty("jdk.tls.rejectClientInitiatedRenegotiation", "true");
+    }
+
     private final IdentityKeys keys;
     private final SSLContext context;
 

@@ -1,8 +1,8 @@
 package headgate.core.upstream;
 
+import headgate.core.config.ServerUrl;
 import java.util.ArrayList;
 import java.util.List;
-import headgate.core.config.ServerUrl;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -43,7 +43,9 @@ final class ServerList {
         Set<Endpoint> unused = new HashSet<>();
         for (Server server : before) {
             unused.addAll(server.endpoints());
-            server.endpoints().forEach(each -> known.put(new Key(server.source, each.address().getAddress()), server));
+            server.endpoints()
+                    .forEach(each ->
+                            known.put(new Key(server.source, each.address().getAddress()), server));
         }
         Set<Server> after = new LinkedHashSet<>();
         for (ServerUrl url : new LinkedHashSet<>(config.servers())) {
@@ -73,7 +75,11 @@ final class ServerList {
 
     /** Keeps the endpoints that still hold, and with them their connections and their order. */
     private static List<Endpoint> endpoints(
-            ServerUrl url, List<InetAddress> addresses, List<Endpoint> before, @Nullable ClientTls tls, PoolConfig pool) {
+            ServerUrl url,
+            List<InetAddress> addresses,
+            List<Endpoint> before,
+            @Nullable ClientTls tls,
+            PoolConfig pool) {
         Map<InetAddress, Endpoint> endpoints = new LinkedHashMap<>();
         for (Endpoint endpoint : before) {
             InetAddress address = endpoint.address().getAddress();
@@ -84,7 +90,8 @@ final class ServerList {
         }
         for (InetAddress address : addresses) {
             endpoints.computeIfAbsent(
-                    address, _ -> new Endpoint(new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle()));
+                    address,
+                    _ -> new Endpoint(new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle()));
         }
         return List.copyOf(endpoints.values());
     }

@@ -76,8 +76,7 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
 
     public void start(String text) throws ConfigException {
         yaml = text;
-        gateway = new Gateway(
-                this, load(), new Dependencies(this, () -> now, this::lookUp, null));
+        gateway = new Gateway(this, load(), new Dependencies(this, () -> now, this::lookUp, null));
     }
 
     private List<InetAddress> lookUp(String host) {

@@ -118,7 +118,8 @@ class ServerConnectionsTest {
                 .isEqualTo(Failure.CONNECT_FAILED);
         assertThat(forward.connectFailure(new SSLHandshakeException("no"))).isEqualTo(Failure.TLS_FAILED);
 
-        Step step = call.failed(forward.connectFailure(new SSLHandshakeException("no", new CertificateExpiredException())));
+        Step step =
+                call.failed(forward.connectFailure(new SSLHandshakeException("no", new CertificateExpiredException())));
         assertThat(lines(((Step.Reply) step)::writeFields))
                 .contains("Proxy-Status: headgate; error=tls_certificate_error; details=\"connect-failed\"");
     }

@@ -1,9 +1,12 @@
 package headgate.core.metrics;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import headgate.core.http.Reason;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +19,11 @@ class GatewayMetricsTest {
     private final RouteMeters route = new RouteMeters("r", "p", new AccessLog());
 
     private String scrape() {
-        return GatewayMetrics.scrape(Samples.status(false, "p"), List.of(route), 0);
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        assertThatNoException()
+                .isThrownBy(() -> GatewayMetrics.scrape(Samples.status(false, "p"), List.of(route), 0)
+                        .writeTo(text));
+        return text.toString(UTF_8);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package headgate.core.process.log;
 
-import java.util.logging.ConsoleHandler;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -21,10 +22,8 @@ public final class Logs {
         for (Handler handler : root.getHandlers()) {
             root.removeHandler(handler);
         }
-        Handler console = new ConsoleHandler();
-        console.setLevel(Level.ALL);
-        console.setFormatter(new LineFormat());
-        root.addHandler(new FloodGate(console));
+        // Not System.err, whose lock a stuck write would keep from every other thread.
+        root.addHandler(new FloodGate(new LogWriter(new FileOutputStream(FileDescriptor.err))));
         root.setLevel(Level.WARNING);
         OURS.setLevel(Level.INFO);
     }
