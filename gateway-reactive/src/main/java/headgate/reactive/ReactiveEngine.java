@@ -3,6 +3,8 @@ package headgate.reactive;
 import headgate.core.gateway.Engine;
 import headgate.core.gateway.Gateway;
 import headgate.core.gateway.ProxyPort;
+import headgate.reactive.spring.GatewayApplication;
+import headgate.reactive.spring.NettyWebServer;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;

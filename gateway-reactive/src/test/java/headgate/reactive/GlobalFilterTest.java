@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import headgate.core.config.ConfigException;
 import headgate.core.config.yaml.ConfigFile;
 import headgate.core.process.RunningGateway;
+import headgate.reactive.spring.GatewayApplication;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -64,6 +64,11 @@ public final class Deadlines {
         fromServer = new Leg(clock, 1, now);
     }
 
+    /** For a body that moves between a client and the framework's own filters, where only the client's pace counts. */
+    public static Deadlines withoutCall(Config.Clients clients, Traffic traffic) {
+        return new Deadlines(clients, traffic.clock, traffic.now());
+    }
+
     /** Waited on while the call wants more of the request's body, or of a tunnel's input, and has none. */
     public Leg fromClient() {
         return fromClient;

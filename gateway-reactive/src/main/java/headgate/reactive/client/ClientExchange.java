@@ -1,0 +1,99 @@
+package headgate.reactive.client;
+
+import headgate.core.call.ClientConnection;
+import headgate.core.call.Deadlines;
+import headgate.core.call.Failure;
+import headgate.core.gateway.Gateway;
+import headgate.core.http.RequestHead;
+import headgate.reactive.io.Inbox;
+import headgate.reactive.io.Loop;
+import headgate.reactive.io.Outbox;
+import org.jspecify.annotations.Nullable;
+
+/** One request of a client and the response to it, in either protocol. */
+public abstract class ClientExchange implements RequestHead, Inbox.Source {
+    private final ClientSocket socket;
+    private final Inbox body = new Inbox(this);
+    private @Nullable ExchangeHandler handler;
+    private boolean continueSettled;
+
+    ClientExchange(ClientSocket socket) {
+        this.socket = socket;
+    }
+
+    public abstract Outbox outbox();
+
+    /** False if the connection cannot carry another request, whatever the response is. */
+    public abstract boolean mayKeepAlive();
+
+    public abstract boolean expectsContinue();
+
+    abstract void writeContinue();
+
+    abstract void writeHead(ClientResponse answer);
+
+    /** Gives up HTTP for good, and returns the client's bytes from the end of the request on. */
+    public abstract Inbox upgrade();
+
+    /** The whole response has been sent. */
+    public abstract void finish();
+
+    /** Cuts the client off, so that the response does not look whole. */
+    public abstract void abort();
+
+    public final ClientSocket socket() {
+        return socket;
+    }
+
+    public final Loop loop() {
+        return socket.loop;
+    }
+
+    public final ClientConnection connection() {
+        return socket.connection;
+    }
+
+    public final Inbox body() {
+        return body;
+    }
+
+    /** The rules for a body that moves with no call, between the client and a filter. */
+    public final Deadlines newDeadlines() {
+        Gateway gateway = socket.group.gateway;
+        return Deadlines.withoutCall(gateway.config().clients(), gateway.traffic());
+    }
+
+    /** Starts the request on its way the first time, and later passes on more of its body. */
+    final void advance() {
+        if (handler == null) {
+            handler = socket.group.handlers.apply(this);
+            handler.start();
+        }
+        body.deliver();
+    }
+
+    /** Sends 100 Continue, unless that or the response has been sent. */
+    public final void sendContinue() {
+        if (!continueSettled) {
+            continueSettled = true;
+            writeContinue();
+        }
+    }
+
+    /** Starts the response. It leaves with the next flush of the {@link #outbox}. */
+    public final void sendHead(ClientResponse answer) {
+        continueSettled = true;
+        writeHead(answer);
+    }
+
+    /** The connection or the stream has closed. */
+    final void clientLeft() {
+        continueSettled = true;
+        if (handler != null) {
+            handler.clientLeft();
+        }
+        body.fail(Failure.CLIENT_GONE);
+        body.deliver();
+        body.discard();
+    }
+}

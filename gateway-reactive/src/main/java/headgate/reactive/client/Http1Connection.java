@@ -1,0 +1,235 @@
+package headgate.reactive.client;
+
+import headgate.core.call.Failure;
+import headgate.core.http.Protocol;
+import headgate.core.http.Reason;
+import headgate.core.http.WireLimits;
+import headgate.reactive.io.Faults;
+import headgate.reactive.io.HeadText;
+import headgate.reactive.io.Http1Outbox;
+import headgate.reactive.io.Inbox;
+import headgate.reactive.io.NettyFields;
+import headgate.reactive.io.Transport;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMessageDecoderResult;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A client's HTTP/1 connection, which serves one request at a time. */
+final class Http1Connection extends ChannelInboundHandlerAdapter {
+    private enum Phase {
+        /** Between requests. */
+        IDLE,
+        HEAD,
+        SERVING,
+        /** The response is out, and the rest of the request is being dropped. */
+        SKIPPING,
+        CLOSING
+    }
+
+    private final ClientSocket socket;
+    private final RequestDecoder decoder;
+    private final Http1Outbox outbox;
+    private Phase phase = Phase.HEAD;
+    private @Nullable Http1Exchange exchange;
+    private @Nullable Inbox tunnel;
+
+    private Http1Connection(ClientSocket socket) {
+        this.socket = socket;
+        this.decoder = new RequestDecoder(socket.limits.maxHead());
+        this.outbox = new Http1Outbox(socket.channel, socket.loop.headText);
+    }
+
+    static void serve(ClientSocket socket) {
+        Http1Connection connection = new Http1Connection(socket);
+        socket.onAlarm(connection::timedOut);
+        socket.channel.pipeline().addLast(connection.decoder, connection);
+    }
+
+    Http1Outbox outbox() {
+        return outbox;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (message instanceof HttpRequest head) {
+            readHead(head);
+            ReferenceCountUtil.release(message);
+        } else if (message instanceof HttpContent content) {
+            readContent(content);
+        } else if (tunnel != null) {
+            tunnel.add((ByteBuf) message);
+        } else {
+            ReferenceCountUtil.release(message);
+        }
+    }
+
+    private void readHead(HttpRequest head) {
+        Protocol protocol = NettyFields.protocolOf(head);
+        if (head.decoderResult().cause() instanceof TooLongFrameException || isTooLarge(head)) {
+            refuse(Reason.HEAD_TOO_LARGE);
+        } else if (head.decoderResult().isFailure() || protocol == null) {
+            refuse(Reason.BAD_REQUEST);
+        } else {
+            phase = Phase.SERVING;
+            socket.alarm.clear();
+            exchange = new Http1Exchange(socket, this, head, protocol);
+        }
+    }
+
+    /** The parser bounds the request line and the fields each on their own, and leaves line ends out. */
+    private boolean isTooLarge(HttpRequest head) {
+        int fields = head.headers().size();
+        return head.decoderResult() instanceof HttpMessageDecoderResult sizes
+                && sizes.totalSize() + 2 * (fields + 2) > socket.limits.maxHead();
+    }
+
+    private void readContent(HttpContent content) {
+        if (exchange != null) {
+            Inbox body = exchange.body();
+            body.add(content.content());
+            if (content.decoderResult().isFailure()) {
+                body.fail(Failure.BAD_REQUEST);
+            } else if (content instanceof LastHttpContent last) {
+                body.end(NettyFields.trailersOf(last));
+            }
+            return;
+        }
+        content.release();
+        if (phase == Phase.SKIPPING && content.decoderResult().isFailure()) {
+            closeGently();
+        } else if (phase == Phase.SKIPPING && content instanceof LastHttpContent) {
+            awaitNext();
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (tunnel != null) {
+            tunnel.deliver();
+        } else if (exchange != null && socket.channel.isActive()) {
+            exchange.advance();
+        } else if (phase == Phase.IDLE && decoder.hasBegun()) {
+            phase = Phase.HEAD;
+            socket.alarm.set(socket.limits.headTimeout().toNanos());
+        }
+        if (decoder.isFull()) {
+            pause(true);
+        }
+    }
+
+    void pause(boolean paused) {
+        socket.channel.config().setAutoRead(!paused);
+    }
+
+    Inbox upgrade() {
+        tunnel = new Inbox(this::pause);
+        decoder.stopParsing(socket);
+        return tunnel;
+    }
+
+    /** The exchange's whole response has been sent. */
+    void finish(Http1Exchange finished, boolean closes) {
+        exchange = null;
+        outbox.writtenBy(null);
+        finished.body().discard();
+        if (closes || tunnel != null || finished.body().failure() != null) {
+            closeGently();
+        } else if (finished.body().hasEnded()) {
+            awaitNext();
+        } else {
+            phase = Phase.SKIPPING;
+            setAlarm(WireLimits.LINGER);
+        }
+    }
+
+    private void awaitNext() {
+        phase = Phase.IDLE;
+        setAlarm(socket.limits.idleTimeout());
+        decoder.parseNext(socket);
+    }
+
+    /** Answers what never became a request. */
+    private void refuse(Reason reason) {
+        HeadText text = socket.loop.headText.statusLine(reason.status(), reason.phrase());
+        text.add("Content-Length", "0");
+        text.add("Connection", "close");
+        outbox.begin(text, false, 0);
+        outbox.flush();
+        closeGently();
+    }
+
+    /**
+     * Closing with unread input makes the kernel send a reset, which can destroy the response on its way (RFC 9112
+     * 9.6). So only the output is closed, and input is dropped until the client closes too, or for a short while.
+     */
+    private void closeGently() {
+        phase = Phase.CLOSING;
+        decoder.discardInput();
+        if (tunnel != null) {
+            tunnel.discard();
+        }
+        if (!socket.channel.isActive()) {
+            return;
+        }
+        pause(false);
+        setAlarm(WireLimits.LINGER);
+        SslHandler tls = socket.channel.pipeline().get(SslHandler.class);
+        ChannelFuture sent = tls == null ? socket.channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
+        sent.addListener(_ -> {
+            ChannelFuture _ = socket.channel.shutdownOutput();
+        });
+    }
+
+    private void setAlarm(Duration timeout) {
+        if (socket.channel.isActive()) {
+            socket.alarm.set(timeout.toNanos());
+        }
+    }
+
+    private void timedOut() {
+        if (phase == Phase.HEAD && decoder.hasBegun()) {
+            refuse(Reason.CLIENT_TIMEOUT);
+        } else {
+            ChannelFuture _ = socket.channel.close();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        // TLS's form of a half-close.
+        if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+            socket.loop.later(() -> Transport.cut(socket.channel));
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        Faults.reportIfOurs(cause);
+        Transport.cut(socket.channel);
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        phase = Phase.CLOSING;
+        if (exchange != null) {
+            exchange.clientLeft();
+        }
+        if (tunnel != null) {
+            tunnel.discard();
+        }
+        outbox.release();
+        socket.alarm.dispose();
+    }
+}

@@ -1,0 +1,150 @@
+package headgate.reactive.client;
+
+import headgate.core.http.WireLimits;
+import headgate.reactive.io.Faults;
+import headgate.reactive.io.Transport;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2EventAdapter;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
+
+/** A client's HTTP/2 connection. Netty keeps the protocol's rules; each stream becomes an {@link Http2Exchange}. */
+final class Http2Connection extends Http2EventAdapter {
+    /** Every stream can fill its own window, so one that waits in a queue holds up no other. */
+    private static final int WINDOW = WireLimits.MAX_STREAMS * Http2CodecUtil.DEFAULT_WINDOW_SIZE;
+
+    private final ClientSocket socket;
+    private final Http2ConnectionHandler handler;
+    private final IntObjectMap<Http2Exchange> exchanges = new IntObjectHashMap<>();
+    private boolean windowOpened;
+    private boolean leaving;
+
+    private Http2Connection(ClientSocket socket) {
+        this.socket = socket;
+        this.handler = new Http2ConnectionHandlerBuilder()
+                .server(true)
+                .frameListener(this)
+                .validateHeaders(true)
+                .validateRequiredPseudoHeaders(true)
+                .decoderEnforceMaxRstFramesPerWindow(WireLimits.MAX_RESETS, (int) WireLimits.RESET_WINDOW.toSeconds())
+                .initialSettings(new Http2Settings()
+                        .maxConcurrentStreams(WireLimits.MAX_STREAMS)
+                        .maxHeaderListSize(socket.limits.maxHead()))
+                .gracefulShutdownTimeoutMillis(WireLimits.LINGER.toMillis())
+                .build();
+    }
+
+    static void serve(ClientSocket socket) {
+        Http2Connection connection = new Http2Connection(socket);
+        connection.handler.connection().addListener(connection);
+        // Netty applies the announced bound only once the client has acknowledged it.
+        connection.handler.connection().remote().maxActiveStreams(WireLimits.MAX_STREAMS);
+        socket.onAlarm(connection::close);
+        socket.onDrain(connection::goAway);
+        socket.channel.pipeline().addLast(connection.handler, new ChannelInboundHandlerAdapter() {
+            @Override
+            public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                Faults.reportIfOurs(cause);
+                Transport.cut(context.channel());
+            }
+        });
+        if (socket.group.isDraining()) {
+            connection.goAway();
+        }
+    }
+
+    Http2ConnectionHandler handler() {
+        return handler;
+    }
+
+    @Override
+    public void onSettingsRead(ChannelHandlerContext context, Http2Settings settings) throws Http2Exception {
+        if (!windowOpened) {
+            windowOpened = true;
+            handler.connection()
+                    .local()
+                    .flowController()
+                    .incrementWindowSize(
+                            handler.connection().connectionStream(), WINDOW - Http2CodecUtil.DEFAULT_WINDOW_SIZE);
+        }
+    }
+
+    @Override
+    public void onHeadersRead(
+            ChannelHandlerContext context,
+            int id,
+            Http2Headers headers,
+            int dependency,
+            short weight,
+            boolean exclusive,
+            int padding,
+            boolean endOfStream)
+            throws Http2Exception {
+        Http2Exchange exchange = exchanges.get(id);
+        if (exchange != null) {
+            exchange.readTrailers(headers, endOfStream);
+        } else {
+            exchange = new Http2Exchange(socket, this, context, handler.connection().stream(id), headers, endOfStream);
+            exchanges.put(id, exchange);
+            socket.alarm.clear();
+        }
+        exchange.advance();
+    }
+
+    @Override
+    public int onDataRead(ChannelHandlerContext context, int id, ByteBuf data, int padding, boolean endOfStream) {
+        Http2Exchange exchange = exchanges.get(id);
+        if (exchange == null) {
+            return data.readableBytes() + padding;
+        }
+        exchange.readData(data, endOfStream);
+        return padding;
+    }
+
+    @Override
+    public void onStreamClosed(Http2Stream stream) {
+        Http2Exchange exchange = exchanges.remove(stream.id());
+        if (exchange == null) {
+            return;
+        }
+        // Netty closes a stream just before it reports the last write, which must be heard first.
+        socket.loop.later(exchange::clientLeft);
+        if (exchanges.isEmpty() && socket.channel.isActive()) {
+            socket.alarm.set((leaving ? WireLimits.LINGER : socket.limits.idleTimeout()).toNanos());
+        }
+    }
+
+    /** Lets the open streams finish and takes no more. The client is expected to close; else the alarm does. */
+    void goAway() {
+        ChannelHandlerContext context = socket.channel.pipeline().context(handler);
+        if (leaving || context == null || !socket.channel.isActive()) {
+            return;
+        }
+        leaving = true;
+        int last = handler.connection().remote().lastStreamCreated();
+        ChannelFuture _ =
+                handler.goAway(context, last, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, context.newPromise());
+        socket.channel.flush();
+        if (exchanges.isEmpty()) {
+            socket.alarm.set(WireLimits.LINGER.toNanos());
+        }
+    }
+
+    private void close() {
+        socket.onAlarm(socket::cut);
+        socket.alarm.set(WireLimits.LINGER.toNanos());
+        ChannelFuture _ = socket.channel.close();
+    }
+}

@@ -1,0 +1,184 @@
+package headgate.reactive.client;
+
+import headgate.core.http.FieldSink;
+import headgate.core.http.Protocol;
+import headgate.reactive.io.Http2Outbox;
+import headgate.reactive.io.Inbox;
+import headgate.reactive.io.Outbox;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.util.AsciiString;
+import java.util.Map;
+import java.util.Objects;
+
+/** A request and its response on an HTTP/2 stream. */
+final class Http2Exchange extends ClientExchange {
+    private final Http2Connection connection;
+    private final ChannelHandlerContext context;
+    private final Http2Stream stream;
+    private final Http2Headers headers;
+    private final Http2Outbox outbox;
+    private final String method;
+    private final String target;
+    private final boolean continues;
+
+    /** Bytes that have arrived and are not yet given back to the client's window. */
+    private int owed;
+
+    Http2Exchange(
+            ClientSocket socket,
+            Http2Connection connection,
+            ChannelHandlerContext context,
+            Http2Stream stream,
+            Http2Headers headers,
+            boolean endOfStream) {
+        super(socket);
+        this.connection = connection;
+        this.context = context;
+        this.stream = stream;
+        this.headers = headers;
+        this.outbox = new Http2Outbox(connection.handler(), context, stream);
+        this.method = Objects.toString(headers.method(), "");
+        this.target = Objects.toString(headers.path(), "");
+        this.continues = !endOfStream;
+        if (endOfStream) {
+            body().end(null);
+        }
+    }
+
+    @Override
+    public String method() {
+        return method;
+    }
+
+    @Override
+    public String target() {
+        return target;
+    }
+
+    @Override
+    public Protocol protocol() {
+        return Protocol.HTTP_2;
+    }
+
+    @Override
+    public boolean streamContinues() {
+        return continues;
+    }
+
+    @Override
+    public void forEach(FieldSink sink) {
+        copy(headers, sink);
+    }
+
+    /** Gives the fields as HTTP/1 has them: with a Host, and with no pseudo-headers. */
+    private static void copy(Http2Headers from, FieldSink sink) {
+        CharSequence authority = from.authority();
+        if (authority != null) {
+            sink.add("host", authority.toString());
+        }
+        for (Map.Entry<CharSequence, CharSequence> line : from) {
+            CharSequence name = line.getKey();
+            boolean repeatsAuthority = HttpHeaderNames.HOST.contentEquals(name)
+                    && AsciiString.contentEqualsIgnoreCase(authority, line.getValue());
+            if (!repeatsAuthority && !Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
+                sink.add(name.toString(), line.getValue().toString());
+            }
+        }
+    }
+
+    void readData(ByteBuf data, boolean endOfStream) {
+        owed += data.readableBytes();
+        body().addCopy(data);
+        if (endOfStream) {
+            body().end(null);
+        }
+        advance();
+        pause(body().isPaused());
+    }
+
+    void readTrailers(Http2Headers trailers, boolean endOfStream) throws Http2Exception {
+        if (!endOfStream) {
+            throw Http2Exception.streamError(stream.id(), Http2Error.PROTOCOL_ERROR, "Trailers must end the stream");
+        }
+        body().end(sink -> copy(trailers, sink));
+    }
+
+    /** A stream is paused by leaving its window unfilled. */
+    @Override
+    public void pause(boolean paused) {
+        if (paused || owed == 0) {
+            return;
+        }
+        int bytes = owed;
+        owed = 0;
+        try {
+            if (connection.handler().connection().local().flowController().consumeBytes(stream, bytes)) {
+                context.channel().flush();
+            }
+        } catch (Http2Exception e) {
+            connection.handler().onError(context, false, e);
+        }
+    }
+
+    @Override
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    @Override
+    public boolean mayKeepAlive() {
+        return true;
+    }
+
+    @Override
+    public boolean expectsContinue() {
+        return headers.contains(HttpHeaderNames.EXPECT, HttpHeaderValues.CONTINUE, true);
+    }
+
+    @Override
+    void writeContinue() {
+        outbox.sendContinue();
+    }
+
+    @Override
+    void writeHead(ClientResponse answer) {
+        outbox.begin(answer.status(), answer.fields());
+        if (answer.closes()) {
+            connection.goAway();
+        }
+    }
+
+    @Override
+    public Inbox upgrade() {
+        throw new IllegalStateException("HTTP/2 has no 101");
+    }
+
+    /** Tells a client that is still sending to stop, and to keep the response (RFC 9113 8.1). */
+    @Override
+    public void finish() {
+        reset(Http2Error.NO_ERROR);
+    }
+
+    @Override
+    public void abort() {
+        reset(Http2Error.INTERNAL_ERROR);
+    }
+
+    private void reset(Http2Error error) {
+        body().discard();
+        outbox.release();
+        if (stream.state() != Http2Stream.State.CLOSED) {
+            ChannelFuture _ =
+                    connection.handler().resetStream(context, stream.id(), error.code(), context.newPromise());
+            context.channel().flush();
+        }
+    }
+}

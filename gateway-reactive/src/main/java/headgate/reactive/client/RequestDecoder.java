@@ -1,0 +1,120 @@
+package headgate.reactive.client;
+
+import headgate.reactive.io.Inbox;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ByteProcessor;
+import java.util.List;
+
+/**
+ * Netty's request parser, held at the end of each request until its response is out. Pipelined requests wait as
+ * bytes, and so does whatever follows a request for a tunnel. It reports a complete read after every read.
+ */
+final class RequestDecoder extends HttpRequestDecoder {
+    /** A held connection is still read, to notice the client leaving, until this much is waiting. */
+    private static final int MAX_WAITING = 16 * 1024;
+
+    private enum Input {
+        HTTP,
+        HELD,
+        RAW,
+        DISCARDED
+    }
+
+    private Input input = Input.HTTP;
+    private boolean begun;
+
+    RequestDecoder(int maxHead) {
+        super(new HttpDecoderConfig()
+                .setMaxInitialLineLength(maxHead)
+                .setMaxHeaderSize(maxHead)
+                .setValidateHeaders(false) // The core checks every field.
+                .setMaxChunkSize(Inbox.MAX_PIECE));
+    }
+
+    /** True if any of the next request has arrived. */
+    boolean hasBegun() {
+        return begun;
+    }
+
+    boolean isFull() {
+        return input == Input.HELD && actualReadableBytes() > MAX_WAITING;
+    }
+
+    void parseNext(ClientSocket socket) {
+        resume(Input.HTTP, socket);
+    }
+
+    /** Passes bytes on as they are. */
+    void stopParsing(ClientSocket socket) {
+        resume(Input.RAW, socket);
+    }
+
+    void discardInput() {
+        input = Input.DISCARDED;
+    }
+
+    private void resume(Input next, ClientSocket socket) {
+        input = next;
+        if (actualReadableBytes() == 0) {
+            socket.channel.config().setAutoRead(true);
+            return;
+        }
+        // Later, so that a long pipeline neither deepens the stack nor keeps the loop from other clients.
+        input = Input.HELD;
+        socket.loop.later(() -> {
+            ChannelHandlerContext context = socket.channel.pipeline().context(this);
+            if (input == Input.HELD && context != null && socket.channel.isActive()) {
+                input = next;
+                socket.channel.config().setAutoRead(true);
+                try {
+                    channelRead(context, Unpooled.EMPTY_BUFFER);
+                } catch (Exception e) {
+                    context.fireExceptionCaught(e);
+                }
+            }
+        });
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) throws Exception {
+        switch (input) {
+            case HTTP -> {
+                // Some clients end a body with a spare empty line, which begins nothing.
+                begun = begun || in.forEachByte(ByteProcessor.FIND_NON_CRLF) >= 0;
+                super.decode(context, in, out);
+                if (!out.isEmpty() && out.getLast() instanceof LastHttpContent) {
+                    input = Input.HELD;
+                    begun = false;
+                }
+            }
+            case HELD -> {}
+            case RAW -> out.add(in.readRetainedSlice(in.readableBytes()));
+            case DISCARDED -> in.skipBytes(in.readableBytes());
+        }
+    }
+
+    /** A client that has closed has left, so nothing that it sent is worth parsing. */
+    @Override
+    protected void decodeLast(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        if (input == Input.RAW && in.isReadable()) {
+            out.add(in.readRetainedSlice(in.readableBytes()));
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+        super.channelRead(context, bytes);
+        context.fireChannelReadComplete();
+    }
+
+    /** The inherited method would read on while the connection is paused. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
+    }
+}

@@ -1,0 +1,100 @@
+package headgate.reactive.io;
+
+import headgate.core.call.Failure;
+import headgate.core.http.FieldSink;
+import headgate.core.http.Fields;
+import headgate.core.http.Trailers;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2ConnectionEncoder;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.util.AsciiString;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a response on an HTTP/2 stream. The latest frame is held until the flush, so that it can end the stream. */
+public final class Http2Outbox extends Outbox {
+    private static final int FRAME_HEAD = Http2CodecUtil.FRAME_HEADER_LENGTH;
+
+    private final Http2ConnectionEncoder encoder;
+    private final ChannelHandlerContext context;
+    private final Http2Stream stream;
+    private @Nullable Http2Headers heldHeaders;
+    private @Nullable ByteBuf heldData;
+
+    public Http2Outbox(Http2ConnectionHandler handler, ChannelHandlerContext context, Http2Stream stream) {
+        this.encoder = handler.encoder();
+        this.context = context;
+        this.stream = stream;
+    }
+
+    public void sendContinue() {
+        begin(HttpResponseStatus.CONTINUE.code(), _ -> {});
+        flush();
+    }
+
+    public void begin(int status, Fields fields) {
+        heldHeaders = new DefaultHttp2Headers(false).status(Integer.toString(status));
+        fields.forEach(into(heldHeaders));
+    }
+
+    @Override
+    public void write(ByteBuf piece) {
+        writeHeld(false);
+        heldData = piece;
+    }
+
+    @Override
+    public void end(@Nullable Fields trailers) {
+        if (trailers != null) {
+            writeHeld(false);
+            heldHeaders = new DefaultHttp2Headers(false);
+            Trailers.copy(trailers, into(heldHeaders));
+        } else if (heldHeaders == null && heldData == null) {
+            heldData = Unpooled.EMPTY_BUFFER;
+        }
+        writeHeld(true);
+    }
+
+    @Override
+    public void flush() {
+        writeHeld(false);
+        context.channel().flush();
+    }
+
+    /** Drops what has not been flushed. */
+    public void release() {
+        writtenBy(null);
+        heldHeaders = null;
+        if (heldData != null) {
+            heldData.release();
+            heldData = null;
+        }
+    }
+
+    private void writeHeld(boolean last) {
+        if (stream.state() == Http2Stream.State.CLOSED || stream.isResetSent()) {
+            // Netty would take a write to a closed stream for an error of the whole connection.
+            release();
+            track(context.newFailedFuture(new TransferException(Failure.CLIENT_GONE)), FRAME_HEAD);
+        } else if (heldHeaders != null) {
+            Http2Headers headers = heldHeaders;
+            heldHeaders = null;
+            track(encoder.writeHeaders(context, stream.id(), headers, 0, last, context.newPromise()), FRAME_HEAD);
+        } else if (heldData != null) {
+            ByteBuf data = heldData;
+            heldData = null;
+            int size = FRAME_HEAD + data.readableBytes();
+            track(encoder.writeData(context, stream.id(), data, 0, last, context.newPromise()), size);
+        }
+    }
+
+    private static FieldSink into(Http2Headers headers) {
+        return (name, value) -> headers.add(new AsciiString(name).toLowerCase(), new AsciiString(value));
+    }
+}

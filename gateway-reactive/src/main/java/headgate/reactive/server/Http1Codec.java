@@ -1,0 +1,219 @@
+package headgate.reactive.server;
+
+import headgate.core.call.Failure;
+import headgate.core.call.Step;
+import headgate.core.http.Framing;
+import headgate.core.http.Protocol;
+import headgate.core.upstream.Endpoint;
+import headgate.reactive.io.Faults;
+import headgate.reactive.io.HeadText;
+import headgate.reactive.io.Http1Outbox;
+import headgate.reactive.io.Loop;
+import headgate.reactive.io.NettyFields;
+import headgate.reactive.io.Outbox;
+import headgate.reactive.io.Transport;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderValidationUtil;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.util.ReferenceCountUtil;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP/1.1 connection to a server. It carries one request at a time, and idles on its loop in between. */
+final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCodec {
+    private final ServerConnections pool;
+    private final Loop loop;
+    private final Endpoint endpoint;
+    private final SocketChannel channel;
+    private final ResponseDecoder decoder = new ResponseDecoder();
+    private final Http1Outbox outbox;
+    private @Nullable Listener listener;
+    private boolean connected;
+    private boolean hasHead;
+    private boolean interim;
+    private boolean tunnel;
+    private boolean broken;
+
+    /** Throws {@link ChannelException} if no socket can be opened. */
+    Http1Codec(ServerConnections pool, Endpoint endpoint) {
+        this.pool = pool;
+        this.loop = pool.loop;
+        this.endpoint = endpoint;
+        this.channel = loop.transport.newSocket();
+        this.outbox = new Http1Outbox(channel, loop.headText);
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    void lendTo(Listener borrower) {
+        listener = borrower;
+        hasHead = false;
+    }
+
+    @Override
+    public void connect() {
+        if (connected) {
+            Objects.requireNonNull(listener).connected(true);
+        } else {
+            channel.pipeline().addLast(decoder, this);
+            Dial.start(loop, channel, endpoint, this::dialEnded);
+        }
+    }
+
+    private void dialEnded(@Nullable Failure failure) {
+        Listener waiting = listener;
+        if (waiting != null && failure == null) {
+            connected = true;
+            waiting.connected(false);
+        } else if (waiting != null && failure != null) {
+            waiting.broke(failure);
+            waiting.readComplete();
+        }
+    }
+
+    @Override
+    public void writeHead(String method, Step.Forward forward) {
+        decoder.expect(method.equals("HEAD"));
+        HeadText text = loop.headText.requestLine(method, forward.target());
+        forward.writeFields(text);
+        outbox.begin(text, forward.framing() == Framing.CHUNKED, 0);
+    }
+
+    @Override
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    @Override
+    public void pause(boolean paused) {
+        channel.config().setAutoRead(!paused);
+    }
+
+    @Override
+    public void recycle() {
+        listener = null;
+        outbox.writtenBy(null);
+        pause(false);
+        if (broken || !channel.isActive() || !pool.idle.offer(endpoint, this)) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        listener = null;
+        outbox.release();
+        if (!channel.isRegistered()) {
+            channel.unsafe().closeForcibly();
+        } else if (outbox.isDrained()) {
+            ChannelFuture _ = channel.close();
+        } else {
+            Transport.reset(channel);
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (listener == null) {
+            ReferenceCountUtil.release(message);
+        } else if (message instanceof HttpResponse head) {
+            readHead(listener, head);
+            ReferenceCountUtil.release(message);
+        } else if (message instanceof HttpContent content) {
+            readContent(listener, content);
+        } else {
+            listener.data((ByteBuf) message);
+        }
+    }
+
+    private void readHead(Listener to, HttpResponse head) {
+        int status = head.status().code();
+        Protocol protocol = NettyFields.protocolOf(head);
+        if (head.decoderResult().isFailure() || status < 100 || status > 999 || protocol == null) {
+            decoder.stopParsing();
+            broken = true;
+            to.broke(Failure.BAD_RESPONSE);
+            return;
+        }
+        tunnel = status == HttpResponseStatus.SWITCHING_PROTOCOLS.code();
+        interim = status < 200 && !tunnel;
+        if (tunnel) {
+            decoder.stopParsing();
+        }
+        if (!interim) {
+            hasHead = true;
+            String phrase = head.status().reasonPhrase();
+            boolean printable = HttpHeaderValidationUtil.validateValidHeaderValue(phrase) < 0;
+            to.head(new ResponseHead(status, printable ? phrase : "", protocol, new NettyFields(head.headers())));
+        }
+    }
+
+    private void readContent(Listener to, HttpContent content) {
+        to.data(content.content());
+        if (content.decoderResult().isFailure()) {
+            broken = true;
+            to.broke(Failure.BAD_RESPONSE);
+        } else if (interim || tunnel) {
+            interim = false;
+        } else if (content instanceof LastHttpContent last && !endsByFault()) {
+            decoder.expectNothing();
+            to.end(NettyFields.trailersOf(last));
+        }
+    }
+
+    /** The parser takes any close for the end of a body that has no framing, be it a reset or our own shutdown. */
+    private boolean endsByFault() {
+        return !channel.isActive() && (broken || loop.events.isShuttingDown());
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (listener != null) {
+            listener.readComplete();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        // A TLS server may say goodbye and leave the socket open.
+        if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+            loop.later(() -> Transport.cut(channel));
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        broken = true;
+        Faults.reportIfOurs(cause);
+        Transport.cut(channel);
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        Listener last = listener;
+        if (last == null) {
+            pool.idle.remove(endpoint, this);
+            close();
+            return;
+        }
+        if (!connected) {
+            last.broke(Failure.CONNECT_FAILED);
+        } else if (tunnel) {
+            last.end(null);
+        } else {
+            last.broke(decoder.hasBegun() && !hasHead ? Failure.BAD_RESPONSE : Failure.SERVER_CLOSED);
+        }
+        last.readComplete();
+    }
+}
