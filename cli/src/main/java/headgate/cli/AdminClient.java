@@ -12,6 +12,8 @@ import java.net.URI;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Talks to a running gateway's admin port. The message of each {@link IOException} is written for the user. */
 final class AdminClient {
@@ -39,16 +41,16 @@ final class AdminClient {
         return address;
     }
 
-    Json status() throws IOException {
+    JsonNode status() throws IOException {
         return ask("GET", "/status", "pools");
     }
 
     /** The answer holds {@code errors} if the gateway rejected its file. */
-    Json reload() throws IOException {
+    JsonNode reload() throws IOException {
         return ask("POST", "/reload", "generation");
     }
 
-    private Json ask(String method, String path, String expectedField) throws IOException {
+    private JsonNode ask(String method, String path, String expectedField) throws IOException {
         if (token.chars().anyMatch(Character::isISOControl)) {
             throw new TokenException("HEADGATE_TOKEN holds a line break or another control character");
         }
@@ -78,7 +80,7 @@ final class AdminClient {
         return understand(status, body, expectedField);
     }
 
-    private Json understand(int status, byte[] body, String expectedField) throws IOException {
+    private JsonNode understand(int status, byte[] body, String expectedField) throws IOException {
         if (status == 401) {
             throw new TokenException(
                     token.isEmpty()
@@ -88,8 +90,8 @@ final class AdminClient {
         String stranger = address + " does not answer like Headgate's admin port (status " + status
                 + "); --admin takes the file's `admin` address, not `listen`";
         try {
-            Json answer = Json.parse(body);
-            if (status == 200 ? answer.has(expectedField) : status == 400 && answer.has("errors")) {
+            JsonNode answer = JsonMapper.shared().readTree(body);
+            if (status == 200 ? answer.hasNonNull(expectedField) : status == 400 && answer.hasNonNull("errors")) {
                 return answer;
             }
             throw new IOException(stranger);

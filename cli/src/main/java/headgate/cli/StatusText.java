@@ -5,57 +5,59 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
-/** Puts the answer of {@code /status} into lines for a terminal. */
+/** Puts the answer of {@code /status} into lines for a terminal. What another release leaves out reads as empty. */
 final class StatusText {
     private final List<String> lines = new ArrayList<>();
 
     private StatusText() {}
 
-    static List<String> of(String address, Json status) {
+    static List<String> of(String address, JsonNode status) {
         StatusText text = new StatusText();
         text.gateway(address, status);
-        status.get("pools").fields().forEach((name, pool) -> {
+        status.path("pools").forEachEntry((name, pool) -> {
             text.pool(name, pool);
-            status.get("routes").fields().forEach((routeName, route) -> {
-                if (route.text("pool").equals(name) && route.has("limit")) {
-                    text.limit("route", routeName + ": ", route.get("limit"));
+            status.path("routes").forEachEntry((routeName, route) -> {
+                if (route.path("pool").asString("").equals(name) && route.hasNonNull("limit")) {
+                    text.limit("route", routeName + ": ", route.path("limit"));
                 }
             });
         });
         return text.lines;
     }
 
-    private void gateway(String address, Json status) {
-        String starting = status.is("draining") ? "draining" : "starting";
-        lines.add("Headgate at " + address + ": " + (status.is("ready") ? "ready" : starting) + ", "
-                + status.text("engine") + " engine");
+    private void gateway(String address, JsonNode status) {
+        String starting = status.path("draining").asBoolean(false) ? "draining" : "starting";
+        lines.add("Headgate at " + address + ": " + (status.path("ready").asBoolean(false) ? "ready" : starting) + ", "
+                + status.path("engine").asString("") + " engine");
         row(
                 "clients",
                 figure(status, "client_connections") + " connected, " + figure(status, "open_requests")
                         + " waiting for or receiving an answer");
-        Json config = status.get("config");
-        String reloaded = config.text("last_reload").replaceFirst("\\.\\d+Z$", "Z");
+        JsonNode config = status.path("config");
+        String reloaded = config.path("last_reload").asString("").replaceFirst("\\.\\d+Z$", "Z");
         row(
                 "config",
-                "generation " + config.text("generation") + (reloaded.isEmpty() ? "" : ", last reload " + reloaded));
-        if (config.has("error")) {
+                "generation " + config.path("generation").asString("")
+                        + (reloaded.isEmpty() ? "" : ", last reload " + reloaded));
+        if (config.hasNonNull("error")) {
             row("WARNING", "that reload was rejected, and the gateway runs on as before:");
-            config.text("error").lines().forEach(line -> row("", line));
+            config.path("error").asString("").lines().forEach(line -> row("", line));
         }
-        if (status.get("unrouted").has("refusals")) {
-            row("unrouted", reasons(status.get("unrouted")));
+        if (status.path("unrouted").hasNonNull("refusals")) {
+            row("unrouted", reasons(status.path("unrouted")));
         }
     }
 
-    private void pool(String name, Json pool) {
+    private void pool(String name, JsonNode pool) {
         lines.add("");
         lines.add("Pool " + name);
-        limit("limit", "", pool.get("limit"));
-        if (pool.has("last_second")) {
-            Json recent = pool.get("last_second");
-            row("a second", outcomes(recent, recent.number("seconds")));
-            if (recent.has("latency_ms")) {
+        limit("limit", "", pool.path("limit"));
+        if (pool.hasNonNull("last_second")) {
+            JsonNode recent = pool.path("last_second");
+            row("a second", outcomes(recent, recent.path("seconds").asDouble(0)));
+            if (recent.hasNonNull("latency_ms")) {
                 row(
                         "latency",
                         millis(recent, "latency_ms") + " at the service, " + millis(recent, "queue_wait_ms")
@@ -63,66 +65,76 @@ final class StatusText {
             }
         }
         row("in all", outcomes(pool, 1));
-        if (pool.has("refusals")) {
+        if (pool.hasNonNull("refusals")) {
             row("refused", reasons(pool));
         }
-        for (Json server : pool.get("servers").items()) {
-            String unhealthy = server.is("ejected") ? "EJECTED" : "DOWN";
+        for (JsonNode server : pool.path("servers")) {
+            String unhealthy = server.path("ejected").asBoolean(false) ? "EJECTED" : "DOWN";
             row(
                     "server",
-                    server.text("url") + " " + (server.is("healthy") ? "healthy" : unhealthy) + ", "
+                    server.path("url").asString("") + " "
+                            + (server.path("healthy").asBoolean(false) ? "healthy" : unhealthy) + ", "
                             + figure(server, "in_flight") + " in flight");
         }
     }
 
-    private void limit(String label, String whose, Json limit) {
-        String size = limit.has("limit") ? figure(limit, "limit") : "none";
+    private void limit(String label, String whose, JsonNode limit) {
+        String size = limit.hasNonNull("limit") ? figure(limit, "limit") : "none";
         row(
                 label,
-                whose + size + " (policy " + limit.text("policy") + "), " + figure(limit, "in_flight") + " in flight, "
-                        + figure(limit, "queued") + " queued");
-        if (limit.has("gradient")) {
-            Json gradient = limit.get("gradient");
-            row("", "last move: " + gradient.text("reason"));
+                whose + size + " (policy " + limit.path("policy").asString("") + "), " + figure(limit, "in_flight")
+                        + " in flight, " + figure(limit, "queued") + " queued");
+        if (limit.hasNonNull("gradient")) {
+            JsonNode gradient = limit.path("gradient");
+            row("", "last move: " + gradient.path("reason").asString(""));
             row("", "latency " + millis(gradient, "latency_ms") + ", baseline " + millis(gradient, "baseline_ms"));
         }
-        if (limit.text("mode").equals("observe")) {
+        if (limit.path("mode").asString("").equals("observe")) {
             row("", "observing only: about " + figure(limit, "would_refuse") + " would have been refused");
         }
-        if (limit.is("at_ceiling")) {
+        if (!limit.path("most_refused").isEmpty()) {
+            row(
+                    "",
+                    "most refused: "
+                            + limit.path("most_refused")
+                                    .valueStream()
+                                    .map(each -> "'" + each.path("key").asString("") + "' " + figure(each, "refused"))
+                                    .collect(joining(", ")));
+        }
+        if (limit.path("at_ceiling").asBoolean(false)) {
             row("WARNING", "refusing at max-concurrent; raise that if the service can take more");
         }
-        Json fleet = limit.get("fleet");
-        if (fleet.is("connected")) {
+        JsonNode fleet = limit.path("fleet");
+        if (fleet.path("connected").asBoolean(false)) {
             row("", "leases " + figure(fleet, "leased") + " of the fleet's " + figure(fleet, "limit"));
-        } else if (limit.has("fleet")) {
+        } else if (limit.hasNonNull("fleet")) {
             row("WARNING", "the fleet's store is away; running on fallback-concurrent " + figure(fleet, "fallback"));
         }
     }
 
-    private static String outcomes(Json counts, double seconds) {
-        Json refusals = counts.get("refusals");
-        double refused = refusals.fields().keySet().stream()
-                .mapToDouble(refusals::number)
-                .sum();
-        return count(counts.number("served") / seconds) + " served, " + count(refused / seconds) + " refused, "
-                + count(counts.number("server_errors") / seconds) + " server errors, "
-                + count(counts.number("abandoned") / seconds) + " abandoned";
+    private static String outcomes(JsonNode counts, double seconds) {
+        JsonNode refusals = counts.path("refusals");
+        double refused =
+                refusals.valueStream().mapToDouble(count -> count.asDouble(0)).sum();
+        return count(counts.path("served").asDouble(0) / seconds) + " served, " + count(refused / seconds)
+                + " refused, "
+                + count(counts.path("server_errors").asDouble(0) / seconds) + " server errors, "
+                + count(counts.path("abandoned").asDouble(0) / seconds) + " abandoned";
     }
 
-    private static String reasons(Json counts) {
-        Json refusals = counts.get("refusals");
-        return refusals.fields().keySet().stream()
+    private static String reasons(JsonNode counts) {
+        JsonNode refusals = counts.path("refusals");
+        return refusals.propertyNames().stream()
                 .map(reason -> reason + " " + figure(refusals, reason))
                 .collect(joining(", "));
     }
 
-    private static String figure(Json object, String name) {
-        return count(object.number(name));
+    private static String figure(JsonNode object, String name) {
+        return count(object.path(name).asDouble(0));
     }
 
-    private static String millis(Json object, String name) {
-        return object.has(name) ? Figures.millis(object.number(name)) : "unknown";
+    private static String millis(JsonNode object, String name) {
+        return object.hasNonNull(name) ? Figures.millis(object.path(name).asDouble(0)) : "unknown";
     }
 
     private void row(String label, String text) {

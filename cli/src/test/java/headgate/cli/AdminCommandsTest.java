@@ -83,7 +83,8 @@ class AdminCommandsTest {
         gateway.gateway().reload();
         assertThat(new AdminClient(gateway.adminAddress(), "the-right-token-1234\n")
                         .status()
-                        .text("engine"))
+                        .path("engine")
+                        .asString())
                 .isEqualTo("loom");
         assertThatThrownBy(new AdminClient(gateway.adminAddress(), null)::status)
                 .hasMessageContaining("put it in HEADGATE_TOKEN");

@@ -51,6 +51,20 @@ public final class LimitSpec {
         return LimitSection.parse(yaml);
     }
 
+    /** A builder that starts with these settings. */
+    public Builder toBuilder() {
+        Builder builder = new Builder(policy)
+                .maxConcurrent(maxConcurrent)
+                .minConcurrent(minConcurrent)
+                .queueSize(queueSize)
+                .queueTimeout(queueTimeout)
+                .mode(mode)
+                .scope(scope);
+        initialConcurrent.ifPresent(builder::initialConcurrent);
+        fallbackConcurrent.ifPresent(builder::fallbackConcurrent);
+        return builder;
+    }
+
     /** How the limit is chosen. */
     public Policy policy() {
         return policy;

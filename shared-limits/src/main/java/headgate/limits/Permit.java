@@ -56,6 +56,11 @@ public final class Permit implements Admission, AutoCloseable {
         }
     }
 
+    /** True if the limit was full, and only {@link Mode#OBSERVE} let this call in. */
+    public boolean wouldRefuse() {
+        return excess;
+    }
+
     /** Gives the permit back. Safe to repeat, and from any thread. Without a sample, the call teaches nothing. */
     @Override
     public void close() {

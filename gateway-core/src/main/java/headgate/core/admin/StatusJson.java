@@ -64,7 +64,7 @@ final class StatusJson {
 
     private void pool(GatewayStatus.Pool pool, @Nullable Counts counts, List<Sample> newest) {
         json.writeObjectPropertyStart(pool.name());
-        limit(pool.limit());
+        limit(pool.limit(), pool.mostRefused());
         json.writeArrayPropertyStart("servers");
         for (GatewayStatus.Server server : pool.servers()) {
             json.writeStartObject()
@@ -92,7 +92,7 @@ final class StatusJson {
                 .writeStringProperty("priority", word(route.priority()));
         LimiterStatus limit = route.limit();
         if (limit != null) {
-            limit(limit);
+            limit(limit, route.mostRefused());
         } else {
             json.writeNullProperty("limit");
         }
@@ -100,7 +100,7 @@ final class StatusJson {
         json.writeEndObject();
     }
 
-    private void limit(LimiterStatus limit) {
+    private void limit(LimiterStatus limit, List<GatewayStatus.RefusedKey> mostRefused) {
         json.writeObjectPropertyStart("limit");
         occupancy(limit);
         json.writeStringProperty("mode", word(limit.mode()))
@@ -108,6 +108,14 @@ final class StatusJson {
                 .writeNumberProperty("refused", limit.refused())
                 .writeNumberProperty("would_refuse", limit.wouldRefuse())
                 .writeBooleanProperty("at_ceiling", limit.atCeiling());
+        json.writeArrayPropertyStart("most_refused");
+        for (GatewayStatus.RefusedKey each : mostRefused) {
+            json.writeStartObject()
+                    .writeStringProperty("key", each.key())
+                    .writeNumberProperty("refused", each.refused())
+                    .writeEndObject();
+        }
+        json.writeEndArray();
         GradientStatus gradient = limit.gradient();
         if (gradient != null) {
             json.writeObjectPropertyStart("gradient")

@@ -106,6 +106,16 @@ final class Attempt implements Step.Forward {
         return other == null ? null : new Attempt(message, other, tried, false);
     }
 
+    /** Ends this attempt before it has begun, for one like it at another server. */
+    Attempt movedTo(Server other) {
+        end();
+        return new Attempt(message, other, triedBefore, needsNewConnection);
+    }
+
+    List<Server> triedBefore() {
+        return triedBefore;
+    }
+
     int number() {
         return triedBefore.size() + 1;
     }

@@ -5,6 +5,7 @@ import headgate.core.http.Forwarding;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
+import headgate.limits.Priority;
 import org.jspecify.annotations.Nullable;
 
 /** The record of a call, filled in as it goes. */
@@ -17,6 +18,9 @@ final class CallNotes implements CallRecord {
 
     @Nullable
     Reason reason;
+
+    @Nullable
+    CallPermits permits;
 
     int status;
     boolean complete;
@@ -111,5 +115,25 @@ final class CallNotes implements CallRecord {
     @Override
     public long totalNanos() {
         return totalNanos;
+    }
+
+    @Override
+    public @Nullable String key() {
+        return permits == null ? null : permits.shownKey();
+    }
+
+    @Override
+    public @Nullable Priority priority() {
+        return permits == null ? null : permits.priority();
+    }
+
+    @Override
+    public @Nullable Refuser refusedBy() {
+        return permits == null ? null : permits.refusedBy();
+    }
+
+    @Override
+    public boolean wouldRefuse() {
+        return permits != null && permits.wouldRefuse();
     }
 }

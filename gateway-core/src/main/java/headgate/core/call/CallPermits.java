@@ -1,8 +1,12 @@
 package headgate.core.call;
 
+import static java.util.Objects.requireNonNull;
+
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Reason;
+import headgate.core.observe.CallRecord;
+import headgate.core.upstream.PerServerCap;
 import headgate.limits.Admission;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
@@ -10,9 +14,11 @@ import headgate.limits.Priority;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Acquires a call's route permit, then its pool permit, and releases both. */
+/** Acquires a call's route permit, then its pool permit, then any slot at its server, and releases them all. */
 final class CallPermits {
     private static final List<Priority> PRIORITIES = List.of(Priority.values());
 
@@ -22,6 +28,9 @@ final class CallPermits {
     private final Priority priority;
     private @Nullable Permit routePermit;
     private @Nullable Permit poolPermit;
+    private @Nullable Permit serverSlot;
+    private boolean wouldRefuse;
+    private @Nullable RequestLimit refusedBy;
 
     /** Volatile because the client's leaving cancels it from another thread. */
     private volatile @Nullable Ticket ticket;
@@ -58,19 +67,87 @@ final class CallPermits {
         if (own != null && routePermit == null) {
             admission = admission != null ? admission : acquire(own, own.timeoutNanos());
             if (!(admission instanceof Permit permit)) {
-                return admission;
+                return noted(admission, own);
             }
             routePermit = permit;
+            wouldRefuse = permit.wouldRefuse();
             admission = null;
         }
         if (admission == null) {
-            long inAll = Math.max(pool.timeoutNanos(), own == null ? 0 : own.timeoutNanos());
-            admission = acquire(pool, Math.max(0, inAll - queuedNanos));
+            admission = acquire(pool, waitLeft(queuedNanos));
         }
         if (admission instanceof Permit permit) {
             poolPermit = permit;
+            wouldRefuse |= permit.wouldRefuse();
+        }
+        return noted(admission, pool);
+    }
+
+    private long waitLeft(long queuedNanos) {
+        RequestLimit own = route.ownLimit();
+        long inAll = Math.max(route.poolLimit().timeoutNanos(), own == null ? 0 : own.timeoutNanos());
+        return Math.max(0, inAll - queuedNanos);
+    }
+
+    /** Gives up the slot of the attempt before, and asks for one for the next. Null if servers are not capped. */
+    PerServerCap.@Nullable Slot takeSlot(Attempt next, long queuedNanos) {
+        releaseSlot();
+        var slot = route.servers().cap().take(next.server, next.triedBefore(), priority, waitLeft(queuedNanos));
+        if (slot != null) {
+            keepSlot(slot.admission());
+        }
+        return slot;
+    }
+
+    /** How the wait for a slot ended. */
+    Admission slotDecision() {
+        return keepSlot(requireNonNull(takeDecision()));
+    }
+
+    private Admission keepSlot(Admission admission) {
+        serverSlot = admission instanceof Permit permit ? permit : null;
+        ticket = admission instanceof Ticket place ? place : null;
+        return noted(admission, route.poolLimit());
+    }
+
+    private void releaseSlot() {
+        if (serverSlot != null) {
+            serverSlot.close();
+            serverSlot = null;
+        }
+    }
+
+    private Admission noted(Admission admission, RequestLimit limit) {
+        if (admission instanceof Refusal) {
+            refusedBy = limit;
+            limit.mostRefused().add(limit.shownKeyOf(request, forwarding));
         }
         return admission;
+    }
+
+    Priority priority() {
+        return priority;
+    }
+
+    boolean wouldRefuse() {
+        return wouldRefuse;
+    }
+
+    CallRecord.@Nullable Refuser refusedBy() {
+        if (refusedBy == null) {
+            return null;
+        }
+        return refusedBy.equals(route.ownLimit()) ? CallRecord.Refuser.ROUTE : CallRecord.Refuser.POOL;
+    }
+
+    /** The key at the limit that refused the call, or else at the first limit that has one. */
+    @Nullable
+    String shownKey() {
+        return Stream.of(refusedBy, route.ownLimit(), route.poolLimit())
+                .map(limit -> limit == null ? null : limit.shownKeyOf(request, forwarding))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private Admission acquire(RequestLimit limit, long maxWaitNanos) {
@@ -122,6 +199,7 @@ final class CallPermits {
     /** Gives back the permits of the limits that do not count open streams. */
     void releaseForStream() {
         if (poolPermit != null && !route.poolLimit().config().holdStreams()) {
+            releaseSlot();
             poolPermit.close();
         }
         RequestLimit own = route.ownLimit();
@@ -133,6 +211,8 @@ final class CallPermits {
     /** Safe to repeat. */
     void release() {
         leaveQueue();
+        // Before the pool's permit, so that the call which gets that finds a slot.
+        releaseSlot();
         if (poolPermit != null) {
             poolPermit.close();
             poolPermit = null;

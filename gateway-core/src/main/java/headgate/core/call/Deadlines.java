@@ -156,6 +156,10 @@ public final class Deadlines {
         hasClientDeadline = false;
     }
 
+    void awaitingSlot() {
+        stage = Stage.LOCAL;
+    }
+
     void connecting(PoolConfig.Timeouts timeouts, long now) {
         connectNanos = timeouts.connect().toNanos();
         responseNanos = timeouts.response().toNanos();

@@ -12,6 +12,7 @@ import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.http.ServerResponse;
 import headgate.core.routing.Router;
+import headgate.limits.Admission;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Refusal;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * start ─► ReadBody? ─► Wait* ─► Forward+ ─► Relay | Tunnel ─► Done
  *    any of these may end instead in Reply ─► Done, or in Abort
+ *    under per-server, a Wait may also come between two Forwards
  * </pre>
  *
  * <p>One thread at a time drives a call and closes it. Only {@link #clientLeft} and the upload's events may come from
@@ -102,6 +104,7 @@ public final class ProxyCall implements AutoCloseable {
             deadlines.setClientDeadline(clientDeadline.at());
         }
         permits = new CallPermits(route, request, forwarding, snapshot.config().priorityHeader());
+        notes.permits = permits;
         return bodies.tryReadAhead(request) ? new Step.ReadBody((int) request.length()) : admit();
     }
 
@@ -115,7 +118,13 @@ public final class ProxyCall implements AutoCloseable {
     /** The ticket of the last {@link Step.Wait} is decided. */
     public Step decided() {
         notes.queuedNanos += traffic.now() - waitingSince;
-        return admit();
+        Attempt waiting = attempt;
+        if (waiting == null) {
+            return admit();
+        }
+        return clientGone || closed
+                ? abort()
+                : withSlot(waiting, requireNonNull(permits).slotDecision());
     }
 
     private Step admit() {
@@ -141,7 +150,7 @@ public final class ProxyCall implements AutoCloseable {
                         bodyInMemory,
                         clientDeadline);
                 Attempt first = Attempt.first(message, traffic.now());
-                yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : forward(first);
+                yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : findSlot(first);
             }
             case Ticket ticket -> {
                 waitingSince = traffic.now();
@@ -153,6 +162,28 @@ public final class ProxyCall implements AutoCloseable {
 
     private boolean isPastClientDeadline() {
         return clientDeadline != null && clientDeadline.hasPassed(traffic.now());
+    }
+
+    private Step findSlot(Attempt next) {
+        var slot = requireNonNull(permits).takeSlot(next, notes.queuedNanos);
+        if (slot == null) {
+            return forward(next);
+        }
+        Attempt placed = slot.server().equals(next.server) ? next : next.movedTo(slot.server());
+        attempt = placed;
+        return clientGone ? abort() : withSlot(placed, slot.admission());
+    }
+
+    private Step withSlot(Attempt next, Admission slot) {
+        return switch (slot) {
+            case Permit _ -> isPastClientDeadline() ? reply(Reason.DEADLINE_EXCEEDED) : forward(next);
+            case Ticket ticket -> {
+                deadlines.awaitingSlot();
+                waitingSince = traffic.now();
+                yield new Step.Wait(ticket);
+            }
+            case Refusal refusal -> reply(CallPermits.reasonFor(refusal));
+        };
     }
 
     private Step forward(Attempt next) {
@@ -210,6 +241,9 @@ public final class ProxyCall implements AutoCloseable {
             current.server.answered(status);
         }
         notes.serverNanos = current.latencyNanos(now);
+        if (status < 500) {
+            current.server.working(notes.serverNanos);
+        }
         if (notes.serverNanos >= 0) {
             held.sample(gaveUp ? Outcome.FAILED : outcomeOf(status), notes.serverNanos);
         }
@@ -257,6 +291,10 @@ public final class ProxyCall implements AutoCloseable {
     public void downloaded(int bytes) {
         deadlines.fromServer().moved(bytes);
         notes.responseBytes += bytes;
+        // A tunnel's pings and an error's body do not show that requests are served.
+        if (notes.status >= 200 && notes.status < 500) {
+            requireNonNull(attempt).server.working(0);
+        }
     }
 
     public Step finished() {
@@ -283,7 +321,7 @@ public final class ProxyCall implements AutoCloseable {
             current.end();
             Attempt next = current.afterFailure(failure, !clientGone && !answeredEarly && !isPastClientDeadline(), now);
             if (next != null) {
-                return forward(next);
+                return findSlot(next);
             }
             // A failure counts as latency only if it took long, so a short deadline teaches nothing.
             if (failure.serversFault || failure == Failure.DEADLINE_EXCEEDED) {

@@ -3,11 +3,12 @@ package headgate.core.call;
 import headgate.core.config.LimitConfig;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
+import headgate.core.observe.KeyDigest;
 import headgate.limits.Limiter;
 import org.jspecify.annotations.Nullable;
 
 /** A limiter, with the settings that say how HTTP requests meet it. */
-public record RequestLimit(Limiter limiter, LimitConfig config) {
+public record RequestLimit(Limiter limiter, LimitConfig config, MostRefused mostRefused) {
     /** A key is held while its request waits, so a huge header must not be. */
     private static final int MAX_KEY = 256;
 
@@ -19,6 +20,19 @@ public record RequestLimit(Limiter limiter, LimitConfig config) {
             case LimitConfig.FairBy.ClientIp _ -> forwarding.client();
             case LimitConfig.FairBy.Header header -> shortened(request.field(header.name()));
         };
+    }
+
+    /** The key as logs and the status may show it. */
+    @Nullable
+    String shownKeyOf(ClientRequest request, Forwarding forwarding) {
+        if (!(config.fairBy() instanceof LimitConfig.FairBy.Header header)) {
+            return keyOf(request, forwarding);
+        }
+        String value = request.field(header.name());
+        if (value == null || value.isEmpty()) {
+            return "";
+        }
+        return header.show() ? value.substring(0, Math.min(value.length(), MAX_KEY)) : KeyDigest.of(value);
     }
 
     long timeoutNanos() {

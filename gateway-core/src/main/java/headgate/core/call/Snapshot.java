@@ -4,7 +4,6 @@ import headgate.core.config.Config;
 import headgate.core.observe.CallObserver;
 import headgate.core.routing.Router;
 import headgate.core.upstream.ServerPool;
-import headgate.limits.Limiter;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +17,7 @@ public record Snapshot(
         List<Route> routes,
         CallObserver unrouted,
         Map<String, ServerPool> pools,
-        Map<String, Limiter> limiters) {
+        Map<String, RequestLimit> limits) {
     public static String poolLimiter(String pool) {
         return "pool:" + pool;
     }

@@ -77,7 +77,8 @@ public final class ConfigChanges {
     private static void addLimit(LimitConfig limit, Map<String, @Nullable Object> entries) {
         LimitSpec spec = limit.spec();
         entries.put("policy", spec.policy());
-        entries.put("max-concurrent", spec.maxConcurrent());
+        entries.put("max-concurrent", spec.maxConcurrent() == Integer.MAX_VALUE ? "unset" : spec.maxConcurrent());
+        entries.put("per-server", limit.perServer());
         entries.put("min-concurrent", spec.minConcurrent());
         entries.put("initial-concurrent", spec.initialConcurrent());
         entries.put("queue.size", spec.queueSize());
@@ -110,7 +111,7 @@ public final class ConfigChanges {
             case Enum<?> word -> word.name().toLowerCase(Locale.ROOT).replace('_', '-');
             case OptionalInt number -> number.isPresent() ? Integer.toString(number.getAsInt()) : "unset";
             case List<?> list -> list.stream().map(String::valueOf).collect(Collectors.joining(", ", "[", "]"));
-            case LimitConfig.FairBy.Header header -> "header " + header.name();
+            case LimitConfig.FairBy.Header header -> "header " + header.name() + (header.show() ? ", shown" : "");
             case LimitConfig.FairBy.ClientIp _ -> "client-ip";
             case LimitConfig.FairBy.None _, Config.AccessLog.None _ -> "none";
             case Config.AccessLog.Stdout _ -> "stdout";

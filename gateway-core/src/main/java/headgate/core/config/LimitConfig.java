@@ -1,9 +1,14 @@
 package headgate.core.config;
 
 import headgate.limits.LimitSpec;
+import java.util.OptionalInt;
 
-/** A limit, with the parts that only HTTP gives a meaning to. */
-public record LimitConfig(LimitSpec spec, FairBy fairBy, boolean holdStreams) {
+/**
+ * A limit, with the parts that only HTTP gives a meaning to.
+ *
+ * @param perServer the most calls at each of a pool's servers
+ */
+public record LimitConfig(LimitSpec spec, FairBy fairBy, boolean holdStreams, OptionalInt perServer) {
 
     /** What tells apart the parties that share permits equally. */
     public sealed interface FairBy {
@@ -11,6 +16,7 @@ public record LimitConfig(LimitSpec spec, FairBy fairBy, boolean holdStreams) {
 
         record ClientIp() implements FairBy {}
 
-        record Header(String name) implements FairBy {}
+        /** With {@code show}, logs and the status show the value, and not only its digest. */
+        record Header(String name, boolean show) implements FairBy {}
     }
 }

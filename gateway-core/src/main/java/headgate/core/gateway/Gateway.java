@@ -22,7 +22,6 @@ import headgate.core.observe.GatewayStatus;
 import headgate.core.tls.Identity;
 import headgate.core.tls.ServerTls;
 import headgate.core.upstream.ServerPool;
-import headgate.limits.Limiter;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -104,7 +103,7 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void close() {
-        snapshot.limiters().values().forEach(Limiter::close);
+        snapshot.limits().values().forEach(limit -> limit.limiter().close());
         pools().forEach(ServerPool::retire);
     }
 
@@ -161,15 +160,16 @@ public final class Gateway implements AutoCloseable {
         for (var server : pool.servers()) {
             boolean ejected = server.isEjected(now);
             servers.add(new GatewayStatus.Server(
-                    server.url(),
-                    server.passesChecks() && !ejected,
-                    ejected,
-                    server.inFlight(),
-                    server.idleConnections()));
+                    server.url(), server.isUsable(now), ejected, server.inFlight(), server.idleConnections()));
         }
         pool.unresolved().forEach(url -> servers.add(new GatewayStatus.Server(url.toString(), false, false, 0, 0)));
-        Limiter limiter = requireNonNull(current.limiters().get(Snapshot.poolLimiter(name)));
-        return new GatewayStatus.Pool(name, limiter.status(), List.copyOf(servers), pool.retries());
+        RequestLimit limit = requireNonNull(current.limits().get(Snapshot.poolLimiter(name)));
+        return new GatewayStatus.Pool(
+                name,
+                limit.limiter().status(),
+                List.copyOf(servers),
+                pool.retries(),
+                limit.mostRefused().top());
     }
 
     private static GatewayStatus.Route routeStatus(Route route) {
@@ -178,6 +178,7 @@ public final class Gateway implements AutoCloseable {
                 route.config().name(),
                 route.config().pool(),
                 route.config().priority(),
-                own == null ? null : own.limiter().status());
+                own == null ? null : own.limiter().status(),
+                own == null ? List.of() : own.mostRefused().top());
     }
 }

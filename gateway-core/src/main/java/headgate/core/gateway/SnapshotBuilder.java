@@ -2,6 +2,7 @@ package headgate.core.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import headgate.core.call.MostRefused;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.Route;
 import headgate.core.call.Snapshot;
@@ -13,6 +14,7 @@ import headgate.core.config.RouteConfig;
 import headgate.core.observe.Observers;
 import headgate.core.routing.Router;
 import headgate.core.upstream.ServerPool;
+import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,9 +29,9 @@ final class SnapshotBuilder {
     private final Config config;
     private final Dependencies dependencies;
     private final Map<String, ServerPool> poolsBefore;
-    private final Map<String, Limiter> limitersBefore;
+    private final Map<String, RequestLimit> limitsBefore;
     private final Map<ServerPool, ServerPool.Update> updates = new LinkedHashMap<>();
-    private final Map<String, Limiter> limiters = new HashMap<>();
+    private final Map<String, RequestLimit> limits = new HashMap<>();
     private final Router router;
     private final Observers.Prepared observers;
 
@@ -37,7 +39,7 @@ final class SnapshotBuilder {
         this.config = config;
         this.dependencies = dependencies;
         this.poolsBefore = before == null ? Map.of() : before.pools();
-        this.limitersBefore = before == null ? Map.of() : before.limiters();
+        this.limitsBefore = before == null ? Map.of() : before.limits();
         for (PoolConfig pool : config.pools().values()) {
             ServerPool servers = poolsBefore.get(pool.name());
             if (servers == null) {
@@ -65,19 +67,29 @@ final class SnapshotBuilder {
             PoolConfig pool = update.config();
             servers.apply(update);
             pools.put(pool.name(), servers);
-            poolLimits.put(pool.name(), requestLimit(Snapshot.poolLimiter(pool.name()), pool.limit()));
+            RequestLimit limit = requestLimit(
+                    Snapshot.poolLimiter(pool.name()),
+                    pool.limit(),
+                    servers.cap().poolSpec());
+            servers.cap().govern(limit.limiter());
+            poolLimits.put(pool.name(), limit);
         });
         List<Route> routes = new ArrayList<>();
         for (RouteConfig route : config.routes()) {
             routes.add(new Route(
                     route,
-                    route.limit() == null ? null : requestLimit(Snapshot.routeLimiter(route.name()), route.limit()),
+                    route.limit() == null
+                            ? null
+                            : requestLimit(
+                                    Snapshot.routeLimiter(route.name()),
+                                    route.limit(),
+                                    route.limit().spec()),
                     requireNonNull(poolLimits.get(route.pool())),
                     requireNonNull(config.pools().get(route.pool())),
                     requireNonNull(pools.get(route.pool())),
                     observers.route(route)));
         }
-        Snapshot next = new Snapshot(config, router, List.copyOf(routes), observers.unrouted(), pools, limiters);
+        Snapshot next = new Snapshot(config, router, List.copyOf(routes), observers.unrouted(), pools, limits);
         observers.apply();
         return next;
     }
@@ -85,27 +97,32 @@ final class SnapshotBuilder {
     /** Ends what only the snapshot before had. Call it once new calls get the next one. */
     void retireRest() {
         poolsBefore.values().stream().filter(pool -> !updates.containsKey(pool)).forEach(ServerPool::retire);
-        limitersBefore.forEach((name, limiter) -> {
-            if (!limiters.containsKey(name)) {
-                limiter.close();
+        limitsBefore.forEach((name, limit) -> {
+            if (!limits.containsKey(name)) {
+                limit.limiter().close();
             }
         });
     }
 
     /** A name keeps its limiter, so that permits from before the reload still count against the limit after it. */
-    private RequestLimit requestLimit(String name, LimitConfig limit) {
-        Limiter limiter = limitersBefore.get(name);
-        if (limiter == null) {
-            limiter = Limiter.builder(limit.spec())
+    private RequestLimit requestLimit(String name, LimitConfig config, LimitSpec spec) {
+        RequestLimit before = limitsBefore.get(name);
+        Limiter limiter;
+        if (before == null) {
+            limiter = Limiter.builder(spec)
                     .name(name)
                     .clock(dependencies.nanoTime())
                     .store(dependencies.store())
                     .build();
         } else {
-            limiter.reconfigure(limit.spec());
+            limiter = before.limiter();
+            limiter.reconfigure(spec);
         }
-        limiters.put(name, limiter);
-        return new RequestLimit(limiter, limit);
+        boolean sameKeys = before != null && before.config().fairBy().equals(config.fairBy());
+        RequestLimit limit = new RequestLimit(
+                limiter, config, sameKeys ? requireNonNull(before).mostRefused() : new MostRefused());
+        limits.put(name, limit);
+        return limit;
     }
 
     private static double random() {

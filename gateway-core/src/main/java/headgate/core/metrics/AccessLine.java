@@ -3,6 +3,7 @@ package headgate.core.metrics;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
+import headgate.limits.Priority;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -34,7 +35,11 @@ record AccessLine(
         long responseBytes,
         long queuedNanos,
         long serverNanos,
-        long totalNanos)
+        long totalNanos,
+        @Nullable String key,
+        @Nullable Priority priority,
+        CallRecord.@Nullable Refuser refusedBy,
+        boolean wouldRefuse)
         implements AccessLog.Item {
 
     /** With the queue's length, these bound the memory that clients can make the log hold. */
@@ -63,7 +68,11 @@ record AccessLine(
                 call.responseBytes(),
                 call.queuedNanos(),
                 call.serverNanos(),
-                call.totalNanos());
+                call.totalNanos(),
+                call.key(),
+                call.priority(),
+                call.refusedBy(),
+                call.wouldRefuse());
     }
 
     private static String cut(String text, int length) {
@@ -93,6 +102,10 @@ record AccessLine(
             writeMillis(json, "queue_ms", queuedNanos);
             writeMillis(json, "server_ms", serverNanos);
             writeMillis(json, "duration_ms", totalNanos);
+            json.writeStringProperty("key", key)
+                    .writeStringProperty("priority", word(priority))
+                    .writeStringProperty("refused_by", word(refusedBy))
+                    .writeBooleanProperty("would_refuse", wouldRefuse);
             json.writeEndObject().writeRaw('\n');
         }
     }
@@ -104,6 +117,10 @@ record AccessLine(
             long micros = nanos / 1000;
             json.writeNumberProperty(name, micros / 1000.0);
         }
+    }
+
+    private static @Nullable String word(@Nullable Enum<?> constant) {
+        return constant == null ? null : constant.name().toLowerCase(Locale.ROOT);
     }
 
     private String protocolName() {

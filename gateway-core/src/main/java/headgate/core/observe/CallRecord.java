@@ -2,10 +2,17 @@ package headgate.core.observe;
 
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
+import headgate.limits.Priority;
 import org.jspecify.annotations.Nullable;
 
 /** A finished call, for metrics and the access log. Every string but the names of route and pool is the client's. */
 public interface CallRecord {
+    /** Whose limit refused a call. */
+    enum Refuser {
+        ROUTE,
+        POOL
+    }
+
     String requestId();
 
     /** The client's address, as far as trusted proxies tell it. */
@@ -46,4 +53,18 @@ public interface CallRecord {
     long serverNanos();
 
     long totalNanos();
+
+    /** The call's key at a limit, or a digest where that may be a credential. Null if no limit tells keys apart. */
+    @Nullable
+    String key();
+
+    /** Null if the call came to no limit. */
+    @Nullable
+    Priority priority();
+
+    @Nullable
+    Refuser refusedBy();
+
+    /** True if a limit in observe mode was full. */
+    boolean wouldRefuse();
 }

@@ -26,7 +26,10 @@ public record GatewayStatus(
         long bufferedBytes,
         List<Pool> pools,
         List<Route> routes) {
-    public record Pool(String name, LimiterStatus limit, List<Server> servers, long retries) {}
+    public record Pool(
+            String name, LimiterStatus limit, List<Server> servers, long retries, List<RefusedKey> mostRefused) {}
+
+    public record RefusedKey(String key, long refused) {}
 
     /** A server is healthy if it passes its checks and is not ejected. */
     public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
@@ -35,5 +38,6 @@ public record GatewayStatus(
             String name,
             String pool,
             Priority priority,
-            @Nullable LimiterStatus limit) {}
+            @Nullable LimiterStatus limit,
+            List<RefusedKey> mostRefused) {}
 }

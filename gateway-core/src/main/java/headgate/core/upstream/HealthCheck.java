@@ -24,7 +24,7 @@ final class HealthCheck {
     private HealthCheck() {}
 
     /** Returns what is wrong, or null for a 2xx or 3xx. */
-    static @Nullable String fault(Server server, String path, Duration timeout) {
+    static @Nullable String fault(Server server, String path, Duration timeout) throws IOException {
         Endpoint endpoint = server.endpoint();
         int millis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
         try (Socket plain = new Socket(Proxy.NO_PROXY)) {
@@ -39,8 +39,6 @@ final class HealthCheck {
                 skipRest(socket);
                 return judge(new String(start, StandardCharsets.ISO_8859_1));
             }
-        } catch (IOException e) {
-            return e.toString();
         }
     }
 

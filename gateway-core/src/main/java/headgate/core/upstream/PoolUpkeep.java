@@ -2,6 +2,8 @@ package headgate.core.upstream;
 
 import headgate.core.config.PoolConfig;
 import headgate.core.config.ServerUrl;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,7 +15,10 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Starts the pools' health checks and name lookups as they fall due. One thread calls it, and it never blocks. */
+/**
+ * Starts the pools' health checks and name lookups as they fall due, and keeps {@code per-server} current.
+ * One thread calls it, and it never blocks.
+ */
 public final class PoolUpkeep {
     static final Duration LOOKUP_EVERY = Duration.ofSeconds(5);
 
@@ -47,7 +52,7 @@ public final class PoolUpkeep {
 
     private Collection<ServerPool> known = List.of();
 
-    /** Only of the pools that have a health check or a name. */
+    /** Only of the pools that have a health check, a name or a cap for each server. */
     private List<Schedule> schedules = List.of();
 
     public PoolUpkeep() {
@@ -68,6 +73,7 @@ public final class PoolUpkeep {
                     startUnlessBusy(schedule.lookingUp, lookups, pool::refreshAddresses);
                 }
             }
+            pool.cap().followServers();
             PoolConfig.Health health = pool.config().health();
             if (health != null
                     && (!schedule.everChecked
@@ -84,7 +90,9 @@ public final class PoolUpkeep {
         schedules.forEach(schedule -> before.put(schedule.pool, schedule));
         known = pools;
         schedules = pools.stream()
-                .filter(pool -> pool.config().health() != null || hasName(pool))
+                .filter(pool -> pool.config().health() != null
+                        || hasName(pool)
+                        || pool.config().limit().perServer().isPresent())
                 .map(pool -> before.getOrDefault(pool, new Schedule(pool, now)))
                 .toList();
     }
@@ -99,7 +107,17 @@ public final class PoolUpkeep {
             startUnlessBusy(
                     server.checking,
                     Thread.ofVirtual().name("headgate-health")::start,
-                    () -> pool.checked(server, HealthCheck.fault(server, health.path(), timeout)));
+                    () -> check(pool, server, health, timeout));
+        }
+    }
+
+    private static void check(ServerPool pool, Server server, PoolConfig.Health health, Duration timeout) {
+        try {
+            pool.checked(server, HealthCheck.fault(server, health.path(), timeout));
+        } catch (SocketTimeoutException _) {
+            pool.checkTimedOut(server, "no answer to its check in " + timeout.toMillis() + " ms");
+        } catch (IOException e) {
+            pool.checked(server, e.toString());
         }
     }
 

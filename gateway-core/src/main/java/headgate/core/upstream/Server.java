@@ -24,6 +24,7 @@ public final class Server {
 
     final ServerUrl source;
     final AtomicBoolean checking = new AtomicBoolean();
+    final SignsOfLife signsOfLife = new SignsOfLife();
     private final String url;
     private final String hostField;
     private final AtomicInteger inFlight = new AtomicInteger();
@@ -115,6 +116,11 @@ public final class Server {
         }
     }
 
+    /** Notes that a real request is being answered: its head after so long, or with 0 a piece of its body. */
+    public void working(long latencyNanos) {
+        signsOfLife.heard(latencyNanos);
+    }
+
     /** Notes an attempt that got no response, and returns how many in a row have. */
     int failed() {
         noteOutcome(true);
@@ -140,6 +146,10 @@ public final class Server {
             startAfresh(now);
         }
         return before != passesChecks();
+    }
+
+    public boolean isUsable(long now) {
+        return passesChecks() && !isEjected(now);
     }
 
     public boolean isEjected(long now) {

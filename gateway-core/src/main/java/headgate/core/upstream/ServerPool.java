@@ -26,6 +26,7 @@ public final class ServerPool {
     private final NameLookup names;
     private final Balancer balancer;
     private final RetryBudget retries;
+    private final PerServerCap cap;
 
     private volatile PoolConfig config;
     private volatile @Nullable ClientTls tls;
@@ -39,6 +40,7 @@ public final class ServerPool {
         this.clock = nanoTime;
         this.names = names;
         this.balancer = new Balancer(random);
+        this.cap = new PerServerCap(this, nanoTime);
         this.retries = new RetryBudget(nanoTime.getAsLong());
     }
 
@@ -98,6 +100,10 @@ public final class ServerPool {
                 .toList();
     }
 
+    public PerServerCap cap() {
+        return cap;
+    }
+
     public long retries() {
         return retries.granted();
     }
@@ -112,6 +118,11 @@ public final class ServerPool {
     public @Nullable Server chooseForRetry(List<Server> tried, long now) {
         Server other = balancer.choose(servers, tried, config, now);
         return other != null && retries.tryRetry(config.retry(), now) ? other : null;
+    }
+
+    @Nullable
+    Server chooseAmong(List<Server> some, List<Server> tried, long now) {
+        return balancer.choose(some, tried, config, now);
     }
 
     /** Notes an attempt that ended in a 502 or 504 of the gateway's own. */
@@ -134,7 +145,19 @@ public final class ServerPool {
         }
     }
 
+    /** Notes a check that ended in time. A null fault is a pass. */
     void checked(Server server, @Nullable String fault) {
+        server.signsOfLife.checkEnded(fault == null, clock.getAsLong());
+        judge(server, fault);
+    }
+
+    /** A check may wait behind real requests. If those are answered, it says nothing against the server. */
+    void checkTimedOut(Server server, String fault) {
+        boolean onlyBusy = server.signsOfLife.excuseTimeout(server.inFlight() > 0, clock.getAsLong());
+        judge(server, onlyBusy ? null : fault);
+    }
+
+    private void judge(Server server, @Nullable String fault) {
         if (config.health() != null && server.checked(fault == null, clock.getAsLong())) {
             String news = fault == null ? " is healthy again" : " is unhealthy: " + fault;
             LOG.log(

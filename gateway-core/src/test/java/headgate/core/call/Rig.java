@@ -15,6 +15,7 @@ import headgate.core.http.Fields;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
 import headgate.core.observe.CallObserver;
+import headgate.core.observe.CallRecord;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.observe.Observers;
 import headgate.limits.LimiterStatus;
@@ -39,6 +40,8 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
 
     /** "status reason complete" of each call that ended. */
     public final List<String> ended = new ArrayList<>();
+
+    public CallRecord lastEnded;
 
     private final List<ProxyCall> calls = new ArrayList<>();
 
@@ -167,8 +170,11 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
 
     @Override
     public CallObserver unrouted() {
-        return call -> ended.add(call.status() + " "
-                + (call.reason() == null ? "-" : call.reason().word()) + " " + call.complete());
+        return call -> {
+            lastEnded = call;
+            ended.add(call.status() + " "
+                    + (call.reason() == null ? "-" : call.reason().word()) + " " + call.complete());
+        };
     }
 
     @Override

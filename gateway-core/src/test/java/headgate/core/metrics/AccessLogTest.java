@@ -46,10 +46,13 @@ class AccessLogTest {
                         "request_id":"id-1","client":"10.0.0.9","method":"GET","host":"shop.test","target":"/a?b",\
                         "protocol":"HTTP/1.1","status":200,"reason":null,"complete":true,"route":"shop","pool":"shop",\
                         "server":"http://10.0.0.1:80","attempts":1,"request_bytes":3,"response_bytes":5,\
-                        "queue_ms":0.0,"server_ms":12.345,"duration_ms":12.595}
+                        "queue_ms":0.0,"server_ms":12.345,"duration_ms":12.595,\
+                        "key":null,"priority":"normal","refused_by":null,"would_refuse":false}
                         """);
         assertThat(lineFor("", Samples.refused(Reason.NO_ROUTE, 0)))
                 .contains("\"reason\":\"no-route\"", "\"route\":null", "\"server\":null", "\"server_ms\":null");
+        assertThat(lineFor("shop", Samples.refused(Reason.QUEUE_FULL, 0)))
+                .contains("\"key\":\"acme\",\"priority\":\"low\",\"refused_by\":\"pool\"");
     }
 
     @Test

@@ -9,6 +9,7 @@ import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;
 import headgate.limits.Mode;
 import headgate.limits.Policy;
+import headgate.limits.Priority;
 import java.util.Arrays;
 import java.util.List;
 
@@ -33,7 +34,11 @@ final class Samples {
                 5,
                 0,
                 serverNanos,
-                serverNanos + 250_000);
+                serverNanos + 250_000,
+                null,
+                Priority.NORMAL,
+                null,
+                false);
     }
 
     static CallRecord refused(Reason reason, long queuedNanos) {
@@ -53,7 +58,11 @@ final class Samples {
                 90,
                 queuedNanos,
                 -1,
-                queuedNanos);
+                queuedNanos,
+                "acme",
+                Priority.LOW,
+                CallRecord.Refuser.POOL,
+                false);
     }
 
     /** Pools with every optional part: a gradient, a fleet and a server. */
@@ -83,7 +92,7 @@ final class Samples {
                 0,
                 0,
                 Arrays.stream(pools)
-                        .map(name -> new GatewayStatus.Pool(name, limit, servers, 0))
+                        .map(name -> new GatewayStatus.Pool(name, limit, servers, 0, List.of()))
                         .toList(),
                 List.of());
     }
@@ -104,7 +113,11 @@ final class Samples {
             long responseBytes,
             long queuedNanos,
             long serverNanos,
-            long totalNanos)
+            long totalNanos,
+            String key,
+            Priority priority,
+            CallRecord.Refuser refusedBy,
+            boolean wouldRefuse)
             implements CallRecord {}
 
     private record Limit(

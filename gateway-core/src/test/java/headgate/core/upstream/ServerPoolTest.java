@@ -170,4 +170,39 @@ class ServerPoolTest {
         assertThat(idle.remove(endpoint, "new")).isFalse();
         assertThat(server(0).idleConnections()).isOne();
     }
+
+    private boolean usableAfterTimeouts(int checks) {
+        for (int i = 0; i < checks; i++) {
+            pass(Duration.ofSeconds(1));
+            pool.checkTimedOut(server(0), "timeout");
+        }
+        return server(0).isUsable(now);
+    }
+
+    @Test
+    void aServerThatAnswersRequestsOutlastsChecksThatTimeOutUntilItFallsSilent() throws Exception {
+        configure(THREE + ", health: {path: /, every: 1s}");
+        server(0).enter();
+        for (int answers = 0; answers < 3; answers++) {
+            server(0).working(Duration.ofSeconds(5).toNanos());
+            assertThat(usableAfterTimeouts(5)).isTrue();
+        }
+        assertThat(usableAfterTimeouts(6)).isFalse();
+        server(0).working(0);
+        assertThat(usableAfterTimeouts(1)).isTrue();
+    }
+
+    @Test
+    void answersExcuseNeitherAFailedCheckNorSilenceWithNoRequests() throws Exception {
+        configure(THREE + ", health: {path: /, every: 1s}");
+        server(0).working(Duration.ofSeconds(20).toNanos());
+        assertThat(usableAfterTimeouts(3)).isFalse();
+
+        pool.checked(server(0), null);
+        server(0).enter();
+        server(0).working(1);
+        pool.checked(server(0), "status 503");
+        server(0).working(1);
+        assertThat(usableAfterTimeouts(1)).isFalse();
+    }
 }

@@ -10,6 +10,7 @@ import headgate.limits.internal.yaml.LimitSection;
 import headgate.limits.internal.yaml.Section;
 import headgate.limits.internal.yaml.Spelling;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** Reads the limit of a pool or a route. */
 final class LimitReader {
@@ -23,8 +24,18 @@ final class LimitReader {
         this.hasStore = hasStore;
     }
 
+    LimitConfig readForRoute(Section limit) {
+        LimitConfig config = read(limit);
+        if (config.perServer().isPresent()) {
+            limit.error("per-server", "per-server caps a pool's servers; move it to the pool's limit");
+        }
+        return config;
+    }
+
     LimitConfig read(Section limit) {
-        LimitSpec spec = LimitSection.read(limit);
+        LimitSpec spec = LimitSection.read(limit, "per-server");
+        Integer cap = limit.optional("per-server", Form.atLeast(1));
+        OptionalInt perServer = cap == null ? OptionalInt.empty() : OptionalInt.of(cap);
         if (spec.scope() == Scope.FLEET) {
             storeUsed = true;
             if (!hasStore) {
@@ -32,7 +43,8 @@ final class LimitReader {
                         "scope", "scope: fleet needs a store; add store: {url: 'redis://HOST:6379'} at the top level");
             }
         }
-        LimitConfig config = new LimitConfig(spec, fairBy(limit), limit.get("hold-streams", Form.BOOLEAN, false));
+        LimitConfig config =
+                new LimitConfig(spec, fairBy(limit), limit.get("hold-streams", Form.BOOLEAN, false), perServer);
         if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
             limit.warn("fair-by", "fair-by acts on the queue, whose size is 0; set queue.size");
         }
@@ -51,8 +63,10 @@ final class LimitReader {
         if (!limit.hasSection("fair-by")) {
             return limit.get("fair-by", FAIR_BY, new FairBy.None());
         }
-        String header = limit.section("fair-by").required("header", Words.HEADER, "X-Tenant");
-        return header == null ? new FairBy.None() : new FairBy.Header(header);
+        Section fairBy = limit.section("fair-by");
+        String header = fairBy.required("header", Words.HEADER, "X-Tenant");
+        boolean show = fairBy.get("show", Form.BOOLEAN, false);
+        return header == null ? new FairBy.None() : new FairBy.Header(header, show);
     }
 
     private static FairBy readFairBy(String text) {

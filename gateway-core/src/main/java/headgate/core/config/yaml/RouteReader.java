@@ -88,7 +88,7 @@ final class RouteReader {
     }
 
     private @Nullable LimitConfig limit(@Nullable Section limit) {
-        return limit == null ? null : limits.read(limit);
+        return limit == null ? null : limits.readForRoute(limit);
     }
 
     private static Set<String> methods(Section route) {

@@ -23,6 +23,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -106,7 +107,7 @@ class ConfigReaderTest {
                         new PoolConfig.Eject(23, ofSeconds(24)),
                         ofSeconds(25),
                         null,
-                        new LimitConfig(fleet, new FairBy.Header("X-Tenant"), true)));
+                        new LimitConfig(fleet, new FairBy.Header("X-Tenant", false), true, OptionalInt.empty())));
     }
 
     @Test
@@ -124,7 +125,7 @@ class ConfigReaderTest {
                                 true,
                                 "shop",
                                 Priority.LOW,
-                                new LimitConfig(bulkhead, new FairBy.ClientIp(), false)),
+                                new LimitConfig(bulkhead, new FairBy.ClientIp(), false, OptionalInt.empty())),
                         new RouteConfig("404", null, "/", Set.of(), false, "null", Priority.NORMAL, null));
     }
 

@@ -90,6 +90,8 @@ class SchemaTest {
                 "POOL\nroutes: [{path: api}]",
                 "POOL\nroutes: [{limit: {policy: bulkhead}}]",
                 "POOL\nroutes: [{limit: {max-concurrent: 0}}]",
+                "POOL\nroutes: [{limit: {per-server: 4}}]",
+                "pools: {app: {servers: 1, limit: {per-server: 0}}}",
                 "pools: {app: {servers: []}}",
                 "pools: {app: {servers: 1, polcy: none}}"
             })

@@ -5,6 +5,7 @@ import headgate.limits.Mode;
 import headgate.limits.Policy;
 import headgate.limits.Scope;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code limit:} section, for the library and the gateway alike. */
 public final class LimitSection {
@@ -34,14 +35,20 @@ public final class LimitSection {
 
     /** After a mistake, which is noted in the document, the result only lets the reading go on. */
     public static LimitSpec read(Section limit) {
+        return read(limit, null);
+    }
+
+    /** As {@link #read(Section)}, but a fixed policy needs no number where the caller's {@code capKey} is set. */
+    public static LimitSpec read(Section limit, @Nullable String capKey) {
         Policy policy = limit.get("policy", POLICY, DEFAULTS.policy());
         LimitSpec.Builder builder = LimitSpec.builder(policy);
-        if (policy == Policy.BULKHEAD || policy == Policy.SEMAPHORE) {
+        boolean fixed = policy == Policy.BULKHEAD || policy == Policy.SEMAPHORE;
+        if (fixed && (capKey == null || !limit.has(capKey))) {
             limit.require(
                     "max-concurrent",
                     "the " + POLICY.write(policy) + " policy needs a number; add it, as in max-concurrent: 16");
         }
-        int most = count(limit, "max-concurrent", 1).orElse(DEFAULTS.maxConcurrent());
+        int most = count(limit, "max-concurrent", 1).orElse(fixed ? Integer.MAX_VALUE : DEFAULTS.maxConcurrent());
         int least = limit.get("min-concurrent", Form.atLeast(1), DEFAULTS.minConcurrent());
         if (policy == Policy.GRADIENT && least > most) {
             if (!limit.isFaulty("max-concurrent") && !limit.isFaulty("policy")) {
