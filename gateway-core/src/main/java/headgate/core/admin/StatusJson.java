@@ -90,6 +90,11 @@ final class StatusJson {
         json.writeObjectPropertyStart(route.name())
                 .writeStringProperty("pool", route.pool())
                 .writeStringProperty("priority", word(route.priority()));
+        if (route.weights().size() > 1) {
+            json.writeObjectPropertyStart("weights");
+            route.weights().forEach(json::writeNumberProperty);
+            json.writeEndObject();
+        }
         LimiterStatus limit = route.limit();
         if (limit != null) {
             limit(limit, route.mostRefused());

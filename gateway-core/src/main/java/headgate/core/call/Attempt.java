@@ -3,6 +3,7 @@ package headgate.core.call;
 import headgate.core.config.PoolConfig;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.FieldSink;
+import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
 import headgate.core.upstream.Endpoint;
@@ -20,6 +21,7 @@ final class Attempt implements Step.Forward {
             Forwarding forwarding,
             ServerLogins logins,
             String target,
+            MessageEdits edits,
             boolean bodyInMemory,
             @Nullable ClientDeadline deadline) {}
 
@@ -178,7 +180,9 @@ final class Attempt implements Step.Forward {
     public void writeFields(FieldSink sink) {
         String host = pool().host() == PoolConfig.HostHeader.PRESERVE ? message.request.host() : null;
         FieldSink fields = message.deadline == null ? sink : message.deadline.updating(sink);
-        message.request.writeFields(fields, host == null ? server.hostField() : host, message.forwarding);
+        Fields usual =
+                to -> message.request.writeFields(to, host == null ? server.hostField() : host, message.forwarding);
+        message.edits.toServer(usual, message.request, message.forwarding).forEach(fields);
     }
 
     @Override
@@ -203,17 +207,17 @@ final class Attempt implements Step.Forward {
 
     @Override
     public long connectTimeoutNanos() {
-        return pool().timeouts().connect().toNanos();
+        return message.route.timeouts().connect().toNanos();
     }
 
     @Override
     public long responseTimeoutNanos() {
-        return pool().timeouts().response().toNanos();
+        return message.route.timeouts().response().toNanos();
     }
 
     @Override
     public long stallTimeoutNanos() {
-        return pool().timeouts().stall().toNanos();
+        return message.route.timeouts().stall().toNanos();
     }
 
     private PoolConfig pool() {

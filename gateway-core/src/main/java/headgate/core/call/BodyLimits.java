@@ -1,16 +1,19 @@
 package headgate.core.call;
 
 import headgate.core.config.Config;
+import headgate.core.config.RouteConfig;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Framing;
 import headgate.core.http.ServerResponse;
 import headgate.core.http.WireLimits;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one call's bodies to the {@code clients} section: their size, their pace and the memory that they take. */
 final class BodyLimits {
     private final Config.Clients clients;
     private final Traffic traffic;
+    private long maxBody;
     private long buffered;
     private boolean responseBuffered;
     private @Nullable Pace upload;
@@ -19,10 +22,15 @@ final class BodyLimits {
     BodyLimits(Config.Clients clients, Traffic traffic) {
         this.clients = clients;
         this.traffic = traffic;
+        this.maxBody = clients.maxBody();
+    }
+
+    void follow(RouteConfig route) {
+        maxBody = Objects.requireNonNullElse(route.maxBody(), maxBody);
     }
 
     boolean isTooLarge(long requestBytes) {
-        return requestBytes > clients.maxBody();
+        return requestBytes > maxBody;
     }
 
     /** A small body is read before admission, so that a client who sends it slowly holds no permit. */

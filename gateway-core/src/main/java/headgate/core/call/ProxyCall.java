@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import headgate.core.config.PoolConfig;
 import headgate.core.http.ClientRequest;
+import headgate.core.http.ErrorPage;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
+import headgate.core.http.OwnAnswer;
+import headgate.core.http.Problem;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.http.ServerResponse;
+import headgate.core.observe.CallObserver;
 import headgate.core.routing.Router;
 import headgate.limits.Admission;
 import headgate.limits.Outcome;
@@ -47,6 +51,8 @@ public final class ProxyCall implements AutoCloseable {
     private final long openedAt;
 
     private @Nullable Route route;
+    private CallObserver observer;
+    private MessageEdits edits;
     private String target = "";
     private boolean bodyInMemory;
     private long waitingSince;
@@ -73,6 +79,8 @@ public final class ProxyCall implements AutoCloseable {
         this.bodies = new BodyLimits(snapshot.config().clients(), traffic);
         this.notes = new CallNotes(request, forwarding);
         this.deadlines = new Deadlines(snapshot.config().clients(), traffic.clock, openedAt);
+        this.observer = snapshot.unrouted();
+        this.edits = snapshot.edits();
         traffic.calls.incrementAndGet();
     }
 
@@ -81,21 +89,32 @@ public final class ProxyCall implements AutoCloseable {
         if (fault != null) {
             return reply(fault);
         }
-        switch (snapshot.router().route(request.head().method(), request.host(), request.originForm())) {
-            case Router.Miss miss -> {
-                return reply(miss == Router.Miss.NO_ROUTE ? Reason.NO_ROUTE : Reason.BAD_REQUEST);
-            }
-            case Router.Match match -> {
-                route = snapshot.routes().get(match.index());
-                target = match.target();
-            }
-        }
+        Fields believed = forwarding.believed(request);
+        return switch (snapshot.router()
+                .route(request.head().method(), request.host(), request.originForm(), believed)) {
+            case Router.Miss miss -> reply(miss == Router.Miss.NO_ROUTE ? Reason.NO_ROUTE : Reason.BAD_REQUEST);
+            case Router.Match match -> follow(snapshot.routes().get(match.index()), match);
+        };
+    }
+
+    private Step follow(RouteRules rules, Router.Match match) {
+        route = rules.choosePool();
+        observer = route == null ? rules.observer() : route.observer();
+        edits = rules.edits().under(match.prefix());
+        target = match.target();
         if (client.surplus) {
             return reply(Reason.TOO_MANY_CONNECTIONS);
         }
         if (traffic.stage == Traffic.Stage.REFUSING) {
             return reply(Reason.DRAINING);
         }
+        if (!rules.allows(forwarding)) {
+            return reply(Reason.FORBIDDEN);
+        }
+        if (route == null) {
+            return answer(null, rules.answer(request, forwarding, match));
+        }
+        bodies.follow(rules.config());
         if (bodies.isTooLarge(request.length())) {
             return reply(Reason.BODY_TOO_LARGE);
         }
@@ -147,6 +166,7 @@ public final class ProxyCall implements AutoCloseable {
                         forwarding,
                         client.logins,
                         target,
+                        edits,
                         bodyInMemory,
                         clientDeadline);
                 Attempt first = Attempt.first(message, traffic.now());
@@ -187,7 +207,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step forward(Attempt next) {
-        deadlines.connecting(requireNonNull(route).pool().timeouts(), traffic.now());
+        deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
         attempt = next;
         notes.attempt = next;
         return next;
@@ -258,13 +278,14 @@ public final class ProxyCall implements AutoCloseable {
             deadlines.becomeStream();
             held.releaseForStream();
         }
+        Fields relayed = edits.fromServer(checked::writeFields, request, forwarding, current.server.hostField());
         if (checked.isUpgrade()) {
-            return (Step.Tunnel) checked::writeFields;
+            return (Step.Tunnel) relayed::forEach;
         }
         Protocol clientProtocol = request.head().protocol();
         boolean endsByClosing = clientProtocol == Protocol.HTTP_1_0
                 && (checked.framing() == Framing.CHUNKED || checked.framing() == Framing.UNTIL_CLOSE);
-        return new Step.Relay(checked, clientProtocol, endsByClosing || closesClient());
+        return new Step.Relay(checked, relayed, clientProtocol, endsByClosing || closesClient());
     }
 
     private static Outcome outcomeOf(int status) {
@@ -392,7 +413,7 @@ public final class ProxyCall implements AutoCloseable {
             release();
             bodies.release();
             notes.totalNanos = traffic.now() - openedAt;
-            (route == null ? snapshot.unrouted() : route.observer()).ended(notes);
+            observer.ended(notes);
         } finally {
             traffic.calls.decrementAndGet();
         }
@@ -404,11 +425,17 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step answer(Reason reason) {
-        notes.status = reason.status();
+        OwnAnswer problem = Problem.of(reason).answer(forwarding.requestId());
+        ErrorPage page = snapshot.errorPage();
+        return answer(reason, page == null ? problem : page.inPlaceOf(problem, request));
+    }
+
+    private Step answer(@Nullable Reason reason, OwnAnswer own) {
+        notes.status = own.status();
         notes.reason = reason;
         boolean malformed = request.fault() != null && request.head().protocol() != Protocol.HTTP_2;
-        var answer =
-                new Step.Reply(reason, request, forwarding.requestId(), malformed || closesClient(), answeredEarly);
+        OwnAnswer edited = own.withFields(edits.response().applyTo(own.fields(), request, forwarding));
+        var answer = new Step.Reply(reason, edited, request, malformed || closesClient(), answeredEarly);
         notes.responseBytes = answer.body().remaining();
         return answer;
     }

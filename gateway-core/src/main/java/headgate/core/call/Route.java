@@ -6,11 +6,12 @@ import headgate.core.observe.CallObserver;
 import headgate.core.upstream.ServerPool;
 import org.jspecify.annotations.Nullable;
 
-/** A route that points straight at everything its calls need, so that none is looked up by name. */
+/** A route with one of its pools. It points straight at all that its calls need, so none is looked up by name. */
 public record Route(
         RouteConfig config,
         @Nullable RequestLimit ownLimit,
         RequestLimit poolLimit,
         PoolConfig pool,
+        PoolConfig.Timeouts timeouts,
         ServerPool servers,
         CallObserver observer) {}

@@ -1,11 +1,13 @@
 package headgate.core.call;
 
 import headgate.core.config.Config;
+import headgate.core.http.ErrorPage;
 import headgate.core.observe.CallObserver;
 import headgate.core.routing.Router;
 import headgate.core.upstream.ServerPool;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One configuration, compiled. A call keeps the snapshot that it began with. The pools and limiters in it are the same
@@ -14,7 +16,9 @@ import java.util.Map;
 public record Snapshot(
         Config config,
         Router router,
-        List<Route> routes,
+        List<RouteRules> routes,
+        MessageEdits edits,
+        @Nullable ErrorPage errorPage,
         CallObserver unrouted,
         Map<String, ServerPool> pools,
         Map<String, RequestLimit> limits) {

@@ -2,14 +2,16 @@ package headgate.core.call;
 
 import headgate.core.http.ClientRequest;
 import headgate.core.http.FieldSink;
+import headgate.core.http.Fields;
 import headgate.core.http.Framing;
-import headgate.core.http.Problem;
+import headgate.core.http.OwnAnswer;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.ServerResponse;
 import headgate.core.upstream.Endpoint;
 import headgate.limits.Ticket;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** What an engine does next for a {@link ProxyCall}. Any step may also end in {@link ProxyCall#failed}. */
 public sealed interface Step {
@@ -65,10 +67,11 @@ public sealed interface Step {
      *
      * @param closesClient true if the client's connection ends after this response
      */
-    record Relay(ServerResponse response, Protocol clientProtocol, boolean closesClient) implements Step {
+    record Relay(ServerResponse response, Fields fields, Protocol clientProtocol, boolean closesClient)
+            implements Step {
         /** Gives every field but Transfer-Encoding, which depends on the client's protocol. */
         public void writeFields(FieldSink sink) {
-            response.writeFields(sink);
+            fields.forEach(sink);
             if (closesClient && clientProtocol != Protocol.HTTP_2) {
                 sink.add("Connection", "close");
             }
@@ -99,30 +102,38 @@ public sealed interface Step {
     /**
      * Send the gateway's own answer. Ends in {@link ProxyCall#finished}.
      *
+     * @param reason null for a route's redirect or fixed response
      * @param closesClient true if the client's connection ends after this answer
      * @param keepsAttempt true if the server is still working, and so keeps its permit. Once the answer is sent, or
      *     cannot be, end the client's exchange but not the call: wait for the response head as if the client had left.
      *     That ends in {@link ProxyCall#responded} or {@link ProxyCall#failed}, and either gives {@link Done}.
      */
-    record Reply(Reason reason, ClientRequest request, String requestId, boolean closesClient, boolean keepsAttempt)
+    record Reply(
+            @Nullable Reason reason,
+            OwnAnswer answer,
+            ClientRequest request,
+            boolean closesClient,
+            boolean keepsAttempt)
             implements Step {
         public int status() {
-            return reason.status();
+            return answer.status();
         }
 
         public String phrase() {
-            return reason.phrase();
+            return OwnAnswer.phraseOf(answer.status());
         }
 
-        /** Gives every field, with Content-Length. */
+        /** Gives every field, with Content-Length unless the status is 204. */
         public void writeFields(FieldSink sink) {
-            Problem.of(reason)
-                    .writeFields(sink, requestId, closesClient && request.head().protocol() != Protocol.HTTP_2);
+            if (closesClient && request.head().protocol() != Protocol.HTTP_2) {
+                sink.add("Connection", "close");
+            }
+            answer.fields().forEach(sink);
         }
 
         /** A new read-only view, empty for HEAD. */
         public ByteBuffer body() {
-            ByteBuffer body = Problem.of(reason).body();
+            ByteBuffer body = answer.body().duplicate();
             return request.isHead() ? body.limit(0) : body;
         }
     }

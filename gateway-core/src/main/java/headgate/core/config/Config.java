@@ -31,6 +31,9 @@ public record Config(
         @Nullable Store store,
         Threads threads,
         Clients clients,
+        HeaderRules requestHeaders,
+        HeaderRules responseHeaders,
+        @Nullable Path errorPage,
         Map<String, PoolConfig> pools,
         List<RouteConfig> routes) {
 

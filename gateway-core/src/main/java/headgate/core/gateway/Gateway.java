@@ -7,7 +7,7 @@ import headgate.core.call.ConnectionLimit;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.RefusedHead;
 import headgate.core.call.RequestLimit;
-import headgate.core.call.Route;
+import headgate.core.call.RouteRules;
 import headgate.core.call.Snapshot;
 import headgate.core.call.Traffic;
 import headgate.core.config.Config;
@@ -15,6 +15,7 @@ import headgate.core.config.ConfigChanges;
 import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigSource;
 import headgate.core.config.RestartKeys;
+import headgate.core.http.ErrorPage;
 import headgate.core.http.Peer;
 import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
@@ -139,10 +140,14 @@ public final class Gateway implements AutoCloseable {
         Identity identity = identity(next);
         SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies);
 
+        ErrorPage pageBefore = snapshot.errorPage();
         snapshot = builder.apply();
         builder.retireRest();
         if (tls != null && identity != null && tls.present(identity)) {
             changes.add("tls: new certificate");
+        }
+        if (pageBefore != null && snapshot.errorPage() != null && !pageBefore.equals(snapshot.errorPage())) {
+            changes.add("error-page: new text");
         }
         builder.poolsWithNewTls().forEach(pool -> changes.add("pools." + pool + ".tls: new certificates"));
         return List.copyOf(changes);
@@ -172,11 +177,12 @@ public final class Gateway implements AutoCloseable {
                 limit.mostRefused().top());
     }
 
-    private static GatewayStatus.Route routeStatus(Route route) {
+    private static GatewayStatus.Route routeStatus(RouteRules route) {
         RequestLimit own = route.ownLimit();
         return new GatewayStatus.Route(
                 route.config().name(),
-                route.config().pool(),
+                route.config().pool().first(),
+                route.config().pool().byName(),
                 route.config().priority(),
                 own == null ? null : own.limiter().status(),
                 own == null ? List.of() : own.mostRefused().top());

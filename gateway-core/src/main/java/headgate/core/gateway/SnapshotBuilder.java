@@ -2,15 +2,18 @@ package headgate.core.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import headgate.core.call.MessageEdits;
 import headgate.core.call.MostRefused;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.Route;
+import headgate.core.call.RouteRules;
 import headgate.core.call.Snapshot;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.LimitConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.RouteConfig;
+import headgate.core.http.ErrorPage;
 import headgate.core.observe.Observers;
 import headgate.core.routing.Router;
 import headgate.core.upstream.ServerPool;
@@ -33,6 +36,7 @@ final class SnapshotBuilder {
     private final Map<ServerPool, ServerPool.Update> updates = new LinkedHashMap<>();
     private final Map<String, RequestLimit> limits = new HashMap<>();
     private final Router router;
+    private final @Nullable ErrorPage errorPage;
     private final Observers.Prepared observers;
 
     SnapshotBuilder(Config config, @Nullable Snapshot before, Dependencies dependencies) throws ConfigException {
@@ -48,6 +52,7 @@ final class SnapshotBuilder {
             updates.put(servers, servers.prepare(pool));
         }
         this.router = new Router(config.routes());
+        this.errorPage = ErrorPage.read(config.errorPage());
         // Last, since it is the one thing that would have to be undone.
         this.observers = dependencies.observers().prepare(config);
     }
@@ -74,24 +79,43 @@ final class SnapshotBuilder {
             servers.cap().govern(limit.limiter());
             poolLimits.put(pool.name(), limit);
         });
-        List<Route> routes = new ArrayList<>();
-        for (RouteConfig route : config.routes()) {
-            routes.add(new Route(
-                    route,
-                    route.limit() == null
-                            ? null
-                            : requestLimit(
-                                    Snapshot.routeLimiter(route.name()),
-                                    route.limit(),
-                                    route.limit().spec()),
-                    requireNonNull(poolLimits.get(route.pool())),
-                    requireNonNull(config.pools().get(route.pool())),
-                    requireNonNull(pools.get(route.pool())),
-                    observers.route(route)));
-        }
-        Snapshot next = new Snapshot(config, router, List.copyOf(routes), observers.unrouted(), pools, limits);
+        MessageEdits edits = MessageEdits.NONE.then(config.requestHeaders(), config.responseHeaders());
+        List<RouteRules> routes = config.routes().stream()
+                .map(route -> rules(route, edits, pools, poolLimits))
+                .toList();
+        Snapshot next = new Snapshot(config, router, routes, edits, errorPage, observers.unrouted(), pools, limits);
         observers.apply();
         return next;
+    }
+
+    private RouteRules rules(
+            RouteConfig route,
+            MessageEdits edits,
+            Map<String, ServerPool> pools,
+            Map<String, RequestLimit> poolLimits) {
+        RequestLimit own = route.limit() == null
+                ? null
+                : requestLimit(
+                        Snapshot.routeLimiter(route.name()),
+                        route.limit(),
+                        route.limit().spec());
+        List<Route> withPools = new ArrayList<>();
+        for (String name : route.pool().byName().keySet()) {
+            PoolConfig pool = requireNonNull(config.pools().get(name));
+            withPools.add(new Route(
+                    route,
+                    own,
+                    requireNonNull(poolLimits.get(name)),
+                    pool,
+                    route.timeoutsAt(pool),
+                    requireNonNull(pools.get(name)),
+                    observers.route(route.name(), name)));
+        }
+        return new RouteRules(
+                route,
+                edits,
+                withPools,
+                observers.route(route.name(), route.pool().first()));
     }
 
     /** Ends what only the snapshot before had. Call it once new calls get the next one. */

@@ -40,13 +40,14 @@ final class WatchedFiles {
         follow(config);
     }
 
-    /** Watches the certificates that this configuration names. */
+    /** Watches the certificates and the error page that this configuration names. */
     void follow(Config config) {
         paths.clear();
         if (file == null) {
             return;
         }
         paths.add(file);
+        watch(config.errorPage());
         if (config.tls() != null) {
             watch(config.tls().cert());
             watch(config.tls().key());

@@ -43,6 +43,19 @@ public record Forwarding(
                 id != null && id.length() <= MAX_REQUEST_ID && isVisible(id) ? id : newRequestId());
     }
 
+    /** The request's fields, without the claims about the client that only a trusted proxy may make. */
+    public Fields believed(ClientRequest request) {
+        if (trusted) {
+            return request.head();
+        }
+        return sink -> request.head().forEach((name, value) -> {
+            switch (FieldKind.of(name)) {
+                case FORWARDING, FORWARDED_FOR, FORWARDED_PROTO, FORWARDED_HOST -> {}
+                default -> sink.add(name, value);
+            }
+        });
+    }
+
     void writeFields(FieldSink sink) {
         sink.add("X-Forwarded-For", chain);
         sink.add("X-Forwarded-Proto", proto);

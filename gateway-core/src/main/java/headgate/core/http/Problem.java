@@ -33,6 +33,10 @@ public final class Problem {
         return body.duplicate();
     }
 
+    public OwnAnswer answer(String requestId) {
+        return new OwnAnswer(reason.status(), sink -> writeFields(sink, requestId, false), body);
+    }
+
     public void writeFields(FieldSink sink, String requestId, boolean close) {
         if (close) {
             sink.add("Connection", "close");

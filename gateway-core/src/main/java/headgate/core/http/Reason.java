@@ -21,6 +21,7 @@ public enum Reason {
     RESPONSE_TIMEOUT(504, "http_response_timeout", "The service did not answer in time."),
     DEADLINE_EXCEEDED(504, "http_response_timeout", "The time that the client allowed for the request has run out."),
     BAD_REQUEST(400, "http_request_error", "The request is malformed, or can be read in two ways."),
+    FORBIDDEN(403, "http_request_denied", "The client's address may not use this route."),
     NO_ROUTE(404, "destination_not_found", "No route matches the request."),
     CLIENT_TIMEOUT(408, "http_request_error", "The request arrived too slowly."),
     BODY_TOO_LARGE(413, "http_request_error", "The request's body is larger than the gateway accepts."),
@@ -67,16 +68,6 @@ public enum Reason {
 
     /** The status's reason phrase, which is also the problem's title. */
     public String phrase() {
-        return switch (status) {
-            case 400 -> "Bad Request";
-            case 404 -> "Not Found";
-            case 408 -> "Request Timeout";
-            case 413 -> "Content Too Large";
-            case 431 -> "Request Header Fields Too Large";
-            case 502 -> "Bad Gateway";
-            case 503 -> "Service Unavailable";
-            case 504 -> "Gateway Timeout";
-            default -> throw new IllegalStateException("No phrase for " + status);
-        };
+        return OwnAnswer.phraseOf(status);
     }
 }

@@ -1,5 +1,8 @@
 package headgate.core.http;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
 /** Which characters HTTP allows where. The engines' parsers differ in how much they let through. */
 public final class Syntax {
     private static final boolean[] TOKEN = alphanumericsAnd("!#$%&'*+-.^_`|~");
@@ -27,6 +30,26 @@ public final class Syntax {
             }
         }
         return isToken(name);
+    }
+
+    /** Text from the file as it is on the wire: one char for each byte of its UTF-8 form. */
+    public static String bytesOf(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    }
+
+    /** An authority without its port or final dots, and in lower case. */
+    public static String hostName(String authority) {
+        int colon = authority.indexOf(':', authority.startsWith("[") ? authority.indexOf(']') : 0);
+        int end = colon < 0 ? authority.length() : colon;
+        while (end > 0 && authority.charAt(end - 1) == '.') {
+            end--;
+        }
+        return authority.substring(0, end).toLowerCase(Locale.ROOT);
+    }
+
+    /** Servers in the CGI tradition read an underscore as a hyphen, so both spellings name one field. */
+    public static boolean isSameName(String a, String b) {
+        return a.length() == b.length() && a.replace('_', '-').equalsIgnoreCase(b.replace('_', '-'));
     }
 
     /** Returns -1 for anything but digits. */

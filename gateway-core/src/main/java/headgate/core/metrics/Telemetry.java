@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
-import headgate.core.config.RouteConfig;
 import headgate.core.observe.CallObserver;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.observe.Observers;
@@ -38,8 +37,8 @@ public final class Telemetry implements Observers, AutoCloseable {
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("headgate-telemetry").daemon().factory());
 
-    /** By the route's name, with {@link #unrouted} under the empty one. */
-    private volatile Map<String, RouteMeters> routes = Map.of("", unrouted);
+    /** By the names of route and pool, with {@link #unrouted} under empty ones. */
+    private volatile Map<List<String>, RouteMeters> routes = Map.of(List.of("", ""), unrouted);
 
     private long sampledNanos = System.nanoTime();
 
@@ -118,7 +117,7 @@ public final class Telemetry implements Observers, AutoCloseable {
     }
 
     private final class Change implements Prepared {
-        private final Map<String, RouteMeters> next = new HashMap<>(Map.of("", unrouted));
+        private final Map<List<String>, RouteMeters> next = new HashMap<>(Map.of(List.of("", ""), unrouted));
         private final @Nullable OutputStream log;
 
         Change(@Nullable OutputStream log) {
@@ -126,12 +125,10 @@ public final class Telemetry implements Observers, AutoCloseable {
         }
 
         @Override
-        public CallObserver route(RouteConfig route) {
-            return next.computeIfAbsent(route.name(), name -> {
-                RouteMeters kept = routes.get(name);
-                return kept != null && kept.pool.equals(route.pool())
-                        ? kept
-                        : new RouteMeters(name, route.pool(), accessLog);
+        public CallObserver route(String route, String pool) {
+            return next.computeIfAbsent(List.of(route, pool), names -> {
+                RouteMeters kept = routes.get(names);
+                return kept != null ? kept : new RouteMeters(route, pool, accessLog);
             });
         }
 

@@ -4,6 +4,7 @@ import headgate.limits.LimiterStatus;
 import headgate.limits.Priority;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +35,11 @@ public record GatewayStatus(
     /** A server is healthy if it passes its checks and is not ejected. */
     public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
 
+    /** {@code pool} is the first of {@code weights}, or empty text for a route that answers by itself. */
     public record Route(
             String name,
             String pool,
+            Map<String, Integer> weights,
             Priority priority,
             @Nullable LimiterStatus limit,
             List<RefusedKey> mostRefused) {}

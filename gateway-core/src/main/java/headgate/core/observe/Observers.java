@@ -2,7 +2,6 @@ package headgate.core.observe;
 
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
-import headgate.core.config.RouteConfig;
 
 /** Supplies each configuration with its {@link CallObserver}s, in two steps so that a reload is all or nothing. */
 public interface Observers {
@@ -11,7 +10,8 @@ public interface Observers {
 
     /** Either applied or discarded, once. */
     interface Prepared {
-        CallObserver route(RouteConfig route);
+        /** For the calls of a route that go to one pool. The pool is empty text for a route that has none. */
+        CallObserver route(String route, String pool);
 
         /** For calls that were answered before they had a route. */
         CallObserver unrouted();

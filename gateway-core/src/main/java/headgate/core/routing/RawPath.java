@@ -3,6 +3,7 @@ package headgate.core.routing;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Cutting comes first, so {@code %2F} is no separator.
  */
 final class RawPath {
+    static final RawPath ROOT = new RawPath("");
+
+    private static final Pattern ESCAPED_SLASH = Pattern.compile("%2[fF]");
+    private static final Pattern ANY_SLASH = Pattern.compile("%2[fF]|%5[cC]|\\\\");
+
     /** The spellings that servers may or may not treat as plain; see {@link #resolved}. */
     private static final int KEEP_EMPTY = 1;
 
@@ -26,6 +32,7 @@ final class RawPath {
     private final String target;
     private final List<Segment> segments = new ArrayList<>();
     private boolean hasDots;
+    private boolean hasHiddenSlashes;
 
     RawPath(String target) {
         this.target = target;
@@ -37,8 +44,10 @@ final class RawPath {
             int semicolon = target.indexOf(';', start, end);
             String raw = target.substring(start, semicolon < 0 ? end : semicolon);
             boolean escaped = raw.indexOf('%') >= 0;
-            Segment segment = new Segment(escaped ? decode(raw) : raw, escaped, semicolon >= 0, end);
+            Segment segment = new Segment(decode(raw), escaped, semicolon >= 0, end);
             hasDots |= segment.isDots();
+            hasHiddenSlashes |= (escaped || semicolon >= 0 || raw.indexOf('\\') >= 0)
+                    && ANY_SLASH.matcher(target).region(start, end).find();
             segments.add(segment);
         }
     }
@@ -64,9 +73,40 @@ final class RawPath {
         return readings;
     }
 
-    /** The target without its first names, or null where dot segments mean that the cut would change its meaning. */
+    /** True if the path has a backslash or an escaped slash, which some servers take for a separator. */
+    boolean hasHiddenSlashes() {
+        return hasHiddenSlashes;
+    }
+
+    /** Every way that a server may read the dot segments and the hidden slashes. */
+    List<List<String>> everyReading() {
+        List<List<String>> readings = new ArrayList<>();
+        for (RawPath spelling :
+                hasHiddenSlashes ? List.of(this, cutAt(ESCAPED_SLASH), cutAt(ANY_SLASH)) : List.of(this)) {
+            readings.add(spelling.normalised());
+            readings.addAll(spelling.otherReadings());
+        }
+        return readings;
+    }
+
+    /** True if a server that cuts at hidden slashes would find dot segments that lead out of the first names. */
+    boolean mayClimbOutOf(int names) {
+        if (!hasHiddenSlashes) {
+            return false;
+        }
+        String rest = after(names);
+        return rest == null
+                || new RawPath(rest).cutAt(ESCAPED_SLASH).after(0) == null
+                || new RawPath(rest).cutAt(ANY_SLASH).after(0) == null;
+    }
+
+    private RawPath cutAt(Pattern slash) {
+        return new RawPath(slash.matcher(target).replaceAll("/"));
+    }
+
+    /** The target after its first names, or null where dot segments mean that the cut would change its meaning. */
     @Nullable
-    String strip(int names) {
+    String after(int names) {
         int cut = 0;
         int depth = 0;
         for (Segment segment : segments) {
@@ -79,7 +119,7 @@ final class RawPath {
                 return null;
             }
         }
-        return target.startsWith("/", cut) ? target.substring(cut) : "/" + target.substring(cut);
+        return target.substring(cut);
     }
 
     private List<String> resolved(int doubts) {
@@ -102,7 +142,10 @@ final class RawPath {
     }
 
     /** One char a byte. A percent sign that starts no escape stands for itself. */
-    private static String decode(String raw) {
+    static String decode(String raw) {
+        if (raw.indexOf('%') < 0) {
+            return raw;
+        }
         StringBuilder name = new StringBuilder(raw.length());
         for (int i = 0; i < raw.length(); i++) {
             if (raw.charAt(i) == '%'

@@ -1,55 +1,54 @@
 package headgate.core.routing;
 
 import headgate.core.config.RouteConfig;
-import java.nio.charset.StandardCharsets;
+import headgate.core.http.Syntax;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** The requests that one route matches. */
-public final class RoutePattern {
-    private final @Nullable String host;
-    private final Set<String> methods;
-    final List<String> prefix;
+/**
+ * The requests that one route matches.
+ *
+ * @param prefix the names of the path's segments
+ * @param headers by name in lower case
+ */
+record RoutePattern(List<String> hosts, List<String> prefix, Set<String> methods, SortedMap<String, String> headers) {
+    /** Stands for any one segment, or any value of a header. */
+    static final String ANY = "*";
 
-    public RoutePattern(RouteConfig route) {
-        this.host = route.host();
-        this.methods = route.methods();
-        // Clients send a path as the bytes of its UTF-8 form.
-        String bytes = new String(route.path().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-        this.prefix = new RawPath(bytes).normalised();
+    static RoutePattern of(RouteConfig route) {
+        SortedMap<String, String> headers = new TreeMap<>();
+        route.headers()
+                .forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), Syntax.bytesOf(value.reveal())));
+        List<String> prefix = new RawPath(Syntax.bytesOf(route.path())).normalised();
+        return new RoutePattern(route.host(), prefix, route.methods(), headers);
     }
 
-    /** True if this matches every request that the other does, so that the other can never match after it. */
-    public boolean covers(RoutePattern other) {
-        boolean coversMethods = methods.isEmpty() || (!other.methods.isEmpty() && methods.containsAll(other.methods));
-        return coversMethods && matchesHost(other.host) && matchesPath(other.prefix);
+    /** The pattern for requests that have been {@linkplain RouteQuery#folded folded}. */
+    RoutePattern folded() {
+        SortedMap<String, String> hyphenated = new TreeMap<>();
+        headers.forEach((name, value) -> hyphenated.put(name.replace('_', '-'), value));
+        return new RoutePattern(hosts, RouteQuery.lowerCase(prefix), methods, hyphenated);
     }
 
-    boolean needsHost() {
-        return host != null;
+    /** {@code all} is empty for every method there is. */
+    boolean takesMethods(Set<String> all) {
+        return methods.isEmpty() || (!all.isEmpty() && methods.containsAll(all));
     }
 
-    boolean matches(String method, @Nullable String hostName, List<String> path) {
-        return matchesPath(path) && matchesHost(hostName) && (methods.isEmpty() || methods.contains(method));
-    }
-
-    private boolean matchesHost(@Nullable String name) {
-        if (host == null || name == null) {
-            return host == null;
+    boolean takesHeaders(Map<String, Set<String>> sent) {
+        if (headers.isEmpty()) {
+            return true;
         }
-        int suffix = host.length() - 1;
-        return host.startsWith("*.")
-                ? name.length() > suffix && name.regionMatches(name.length() - suffix, host, 1, suffix)
-                : host.equals(name);
+        return headers.keySet().stream().allMatch(name -> takesHeader(name, sent));
     }
 
-    private boolean matchesPath(List<String> path) {
-        for (int i = 0; i < prefix.size(); i++) {
-            if (i == path.size() || !prefix.get(i).equals(path.get(i))) {
-                return false;
-            }
-        }
-        return true;
+    boolean takesHeader(String name, Map<String, Set<String>> sent) {
+        Set<String> values = sent.get(name);
+        String wanted = headers.get(name);
+        return values != null && (ANY.equals(wanted) || values.contains(wanted));
     }
 }

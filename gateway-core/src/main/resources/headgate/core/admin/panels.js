@@ -103,7 +103,7 @@ function showRefusals(pool, unrouted) {
 function showRoutes(routes, poolName) {
   const ownLimit = limit => (limit ? `${count(limit.in_flight)} of ${count(limit.limit)}` : "–");
   fill("routes", table(["Route", "Priority", "#Own limit", "#Served", "#Refused"], Object.entries(routes)
-    .filter(([, route]) => route.pool === poolName)
+    .filter(([, route]) => route.pool === poolName || Object.hasOwn(route.weights ?? {}, poolName))
     .map(([name, route]) =>
       [name, route.priority, ownLimit(route.limit), count(route.served), count(sum(Object.values(route.refusals)))])));
 }

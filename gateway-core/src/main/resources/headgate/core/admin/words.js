@@ -16,9 +16,10 @@ const REASONS = {
   "connect-timeout": ["yellow", "The server did not accept within timeouts.connect."],
   "response-timeout": ["orange", "The server did not answer in time."],
   "bad-request": ["blue", "The request was malformed, or could be read in two ways."],
+  "forbidden": ["pink", "The client's address was not in the route's allow list."],
   "no-route": ["violet", "No route matched."],
   "client-timeout": ["yellow", "The client sent or read too slowly."],
-  "body-too-large": ["pink", "The body was larger than clients.max-body."],
+  "body-too-large": ["pink", "The body was larger than max-body."],
   "head-too-large": ["orange", "The head was larger than clients.max-head."],
 };
 const SHEDDING = ["limit-reached", "queue-full", "queue-timeout", "displaced"];

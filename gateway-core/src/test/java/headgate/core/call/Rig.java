@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigSource;
-import headgate.core.config.RouteConfig;
 import headgate.core.config.yaml.ConfigFile;
 import headgate.core.gateway.Dependencies;
 import headgate.core.gateway.Gateway;
@@ -164,7 +163,7 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     }
 
     @Override
-    public CallObserver route(RouteConfig route) {
+    public CallObserver route(String route, String pool) {
         return unrouted();
     }
 

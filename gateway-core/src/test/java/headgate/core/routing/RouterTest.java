@@ -2,11 +2,11 @@ package headgate.core.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import headgate.core.config.ConfigException;
 import headgate.core.config.RouteConfig;
-import headgate.limits.Priority;
+import headgate.core.config.yaml.ConfigFile;
 import java.net.URI;
 import java.util.List;
-import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -17,17 +17,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RouterTest {
-    private static final List<RouteConfig> ROUTES = List.of(
-            route("reports", null, "/reports", false),
-            route("api", null, "/api/v1/", true),
-            route("cafe", null, "/café", false),
-            route("shop", "shop.test", "/", false, "POST"),
-            route("tenants", "*.shop.test", "/", false),
-            route("rest", null, "/", false));
+    private static final List<RouteConfig> ROUTES = routes("""
+            - {name: reports, path: /reports}
+            - {name: api, path: /api/v1/, strip-prefix: true}
+            - {name: cafe, path: /café}
+            - {name: shop, host: shop.test, methods: POST}
+            - {name: tenants, host: '*.shop.test'}
+            - {name: rest}
+            """);
     private static final Router ROUTER = new Router(ROUTES);
 
-    private static RouteConfig route(String name, String host, String path, boolean strip, String... methods) {
-        return new RouteConfig(name, host, path, Set.of(methods), strip, "app", Priority.NORMAL, null);
+    static List<RouteConfig> routes(String yaml) {
+        try {
+            return ConfigFile.parse("pools: {app: {servers: 1}}\nroutes:\n" + yaml)
+                    .routes();
+        } catch (ConfigException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static Router.Result route(String method, String host, String target) {
+        return ROUTER.route(method, host, target, _ -> {});
     }
 
     private static String nameOf(Router.Result result) {
@@ -58,12 +68,14 @@ class RouterTest {
         "/api/v1/../v1/x, AMBIGUOUS"
     })
     void pathMatchesAtSegmentBoundariesHoweverItIsSpelt(String target, String expected) {
-        assertThat(nameOf(ROUTER.route("GET", "a", target))).isEqualTo(expected);
+        assertThat(nameOf(route("GET", "a", target))).isEqualTo(expected);
     }
 
     @ParameterizedTest
     @CsvSource({
         "POST, SHOP.test.:8080, shop",
+        "POST, shop.test..:80:80, shop",
+        "POST, shop%2Etest, shop",
         "GET, shop.test, rest",
         "GET, a.b.shop.test, tenants",
         "GET, myshop.test, rest",
@@ -71,7 +83,7 @@ class RouterTest {
         "POST, [::1], rest"
     })
     void hostAndMethodNarrowARoute(String method, String host, String expected) {
-        assertThat(nameOf(ROUTER.route(method, host, "/"))).isEqualTo(expected);
+        assertThat(nameOf(route(method, host, "/"))).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -83,12 +95,15 @@ class RouterTest {
         "/api/v1/a/../b, /a/../b"
     })
     void strippingLeavesTheRestByteForByte(String target, String expected) {
-        assertThat(ROUTER.route("GET", "a", target)).isEqualTo(new Router.Match(1, expected));
+        Router.Match match = (Router.Match) route("GET", "a", target);
+
+        assertThat(nameOf(match) + " " + match.target()).isEqualTo("api " + expected);
     }
 
     @Test
     void requestThatNoRouteWantsIsAMiss() {
-        assertThat(new Router(ROUTES.subList(0, 1)).route("GET", "a", "/")).isEqualTo(Router.Miss.NO_ROUTE);
+        assertThat(new Router(ROUTES.subList(0, 1)).route("GET", "a", "/", _ -> {}))
+                .isEqualTo(Router.Miss.NO_ROUTE);
     }
 
     @Provide
@@ -106,7 +121,7 @@ class RouterTest {
         for (URI read :
                 List.of(raw.normalize(), URI.create("http://a" + raw.getPath()).normalize())) {
             if (read.getPath().matches("/+reports(/.*)?")) {
-                assertThat(nameOf(ROUTER.route("GET", "a", path))).isIn("reports", "AMBIGUOUS");
+                assertThat(nameOf(route("GET", "a", path))).isIn("reports", "AMBIGUOUS");
             }
         }
     }
@@ -114,8 +129,8 @@ class RouterTest {
     @Property(seed = "2", tries = 2000)
     void anyTargetIsRoutedAndStaysATailOfItself(@ForAll("noise") String tail) {
         String target = "/api/v1/" + tail;
-        if (ROUTER.route("GET", "a", target) instanceof Router.Match match) {
-            assertThat(match).isEqualTo(new Router.Match(1, "/" + tail));
+        if (route("GET", "a", target) instanceof Router.Match match) {
+            assertThat(nameOf(match) + " " + match.target()).isEqualTo("api /" + tail);
         } else {
             assertThat(tail).containsAnyOf(".", "%2e");
         }

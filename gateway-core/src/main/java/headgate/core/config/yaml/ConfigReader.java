@@ -9,6 +9,7 @@ import headgate.core.config.Cidr;
 import headgate.core.config.Config;
 import headgate.core.config.Config.Threads;
 import headgate.core.config.EngineKind;
+import headgate.core.config.HeaderRules;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.RouteConfig;
 import headgate.core.config.Secret;
@@ -30,7 +31,7 @@ final class ConfigReader {
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
     private static final long GIB = 1 << 30;
-    private static final long LARGEST = 1L << 60;
+    static final long LARGEST = 1L << 60;
     private static final Form<Long> BYTES_A_SECOND = new Form<>(
             text -> size(0, GIB).read(text.replaceFirst("(?i) ?/ ?s(ec)?$", "")),
             size(0, GIB).writer(),
@@ -72,6 +73,9 @@ final class ConfigReader {
         LimitReader limits = new LimitReader(storeSection != null);
         Threads threads = threads(root.section("threads"));
         Config.Clients clients = clients(root.section("clients"));
+        HeaderRules requestHeaders = HeaderReader.request(root);
+        HeaderRules responseHeaders = HeaderReader.response(root);
+        Path errorPage = files.errorPage(root);
         Section poolSections = root.section("pools");
         Map<String, PoolConfig> pools =
                 pools(poolSections, new PoolReader(files, limits, root.isFaulty("listen") ? null : listen));
@@ -91,6 +95,9 @@ final class ConfigReader {
                 store,
                 threads,
                 clients,
+                requestHeaders,
+                responseHeaders,
+                errorPage,
                 pools,
                 routes);
         checkAdmin(config);
@@ -185,7 +192,9 @@ final class ConfigReader {
         if (config.store() != null && !storeUsed) {
             root.warn("store", "the store is not used, since no limit has scope: fleet");
         }
-        Set<String> routed = config.routes().stream().map(RouteConfig::pool).collect(Collectors.toSet());
+        Set<String> routed = config.routes().stream()
+                .flatMap(route -> route.pool().byName().keySet().stream())
+                .collect(Collectors.toSet());
         for (PoolConfig pool : config.pools().values()) {
             if (!routed.contains(pool.name())) {
                 poolSections.warn(pool.name(), "no route leads to the pool " + Spelling.quote(pool.name()));

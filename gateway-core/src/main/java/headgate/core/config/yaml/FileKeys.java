@@ -5,6 +5,7 @@ import headgate.core.config.Config.AccessLog;
 import headgate.core.config.ConfigException;
 import headgate.core.config.EngineKind;
 import headgate.core.config.PoolConfig;
+import headgate.core.http.ErrorPage;
 import headgate.core.tls.ClientTls;
 import headgate.core.tls.Identity;
 import headgate.limits.internal.yaml.Form;
@@ -83,6 +84,17 @@ final class FileKeys {
             }
         }
         return own;
+    }
+
+    @Nullable
+    Path errorPage(Section root) {
+        Path page = root.optional("error-page", plainFile);
+        try {
+            var _ = ErrorPage.read(page);
+        } catch (ConfigException e) {
+            root.error("error-page", "error-page: " + e.getMessage());
+        }
+        return page;
     }
 
     AccessLog accessLog(Section root) {

@@ -2,6 +2,7 @@ package headgate.core.config.yaml;
 
 import headgate.limits.internal.yaml.Form;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How names and pieces of HTTP are written. */
@@ -11,7 +12,9 @@ final class Words {
     static final Form<String> METHOD = Form.of(Words::method);
     static final Form<String> ROUTE_PATH = Form.of(Words::routePath);
     static final Form<String> HEALTH_PATH = Form.of(Words::healthPath);
+    static final Form<String> NEW_PREFIX = Form.of(Words::newPrefix);
 
+    private static final Pattern NOT_A_SEGMENT = Pattern.compile("\\{|(?<!/)\\*|\\*(?!/|$)");
     private static final int LONGEST_NAME = 1000;
     private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]++");
@@ -49,11 +52,12 @@ final class Words {
     }
 
     private static String routePath(String text) {
-        int pattern = text.replace('{', '*').indexOf('*');
-        if (pattern >= 0) {
-            String prefix = text.substring(0, pattern).replaceFirst("^/", "").replaceFirst("/?\\.?$", "");
-            throw new IllegalArgumentException(
-                    "is a pattern; a path matches all that is below it, so write /" + prefix);
+        Matcher pattern = NOT_A_SEGMENT.matcher(text);
+        if (pattern.find()) {
+            String prefix =
+                    text.substring(0, pattern.start()).replaceFirst("^/", "").replaceFirst("/?\\.?$", "");
+            throw new IllegalArgumentException("is a pattern; * stands for one whole segment,"
+                    + " and a path matches all that is below it, so write /" + prefix);
         }
         if (text.contains("?") || text.contains("#")) {
             throw new IllegalArgumentException("has a ? or #; routes match on the path alone");
@@ -66,6 +70,13 @@ final class Words {
             throw new IllegalArgumentException("has a character that a URL must escape, as %20 stands for a space");
         }
         return text;
+    }
+
+    private static String newPrefix(String text) {
+        if (text.contains("?") || text.contains("*") || text.matches(".*(//|/\\.\\.?(/|$)).*")) {
+            throw new IllegalArgumentException("must be a plain path, such as /v2");
+        }
+        return healthPath(text);
     }
 
     private static String rooted(String text) {

@@ -3,14 +3,17 @@ package headgate.core.config.yaml;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import headgate.core.config.Cidr;
 import headgate.core.config.Config;
 import headgate.core.config.EngineKind;
+import headgate.core.config.HeaderRules;
 import headgate.core.config.LimitConfig;
 import headgate.core.config.LimitConfig.FairBy;
 import headgate.core.config.Overrides;
 import headgate.core.config.PoolConfig;
+import headgate.core.config.PoolWeights;
 import headgate.core.config.RouteConfig;
 import headgate.core.config.Secret;
 import headgate.core.config.ServerUrl;
@@ -82,6 +85,9 @@ class ConfigReaderTest {
                         new Config.Store(new Secret("redis://cache:6379"), "a${b}"),
                         new Config.Threads.Platform(3, 4, 5),
                         new Config.Clients(6, 7168, 8, ofSeconds(9), ofSeconds(10), 11, ofSeconds(12), 13),
+                        HeaderRules.NONE,
+                        HeaderRules.NONE,
+                        null,
                         config.pools(),
                         config.routes()));
         assertThat(config.pools().keySet()).containsExactly("shop", "null");
@@ -116,23 +122,33 @@ class ConfigReaderTest {
                 LimitSpec.builder(Policy.BULKHEAD).maxConcurrent(26).build();
 
         assertThat(ConfigFile.read(NO_DEFAULTS, ENVIRONMENT).config().routes())
+                .extracting(
+                        RouteConfig::name,
+                        RouteConfig::host,
+                        RouteConfig::path,
+                        RouteConfig::methods,
+                        RouteConfig::stripPrefix,
+                        RouteConfig::pool,
+                        RouteConfig::priority,
+                        RouteConfig::limit)
                 .containsExactly(
-                        new RouteConfig(
+                        tuple(
                                 "GET,PUT *.example.com/größe",
-                                "*.example.com",
+                                List.of("*.example.com"),
                                 "/größe",
                                 Set.of("GET", "PUT"),
                                 true,
-                                "shop",
+                                PoolWeights.only("shop"),
                                 Priority.LOW,
                                 new LimitConfig(bulkhead, new FairBy.ClientIp(), false, OptionalInt.empty())),
-                        new RouteConfig("404", null, "/", Set.of(), false, "null", Priority.NORMAL, null));
+                        tuple("404", List.of(), "/", Set.of(), false, PoolWeights.only("null"), Priority.NORMAL, null));
     }
 
     @Test
     void onePoolGetsEveryRequest() throws Exception {
         assertThat(ConfigFile.parse(Yaml.POOL).routes())
-                .containsExactly(new RouteConfig("/", null, "/", Set.of(), false, "app", Priority.NORMAL, null));
+                .isEqualTo(ConfigFile.parse(Yaml.POOL + "routes: [{name: /, path: /, pool: app}]")
+                        .routes());
     }
 
     @Test

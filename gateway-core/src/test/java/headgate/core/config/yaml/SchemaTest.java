@@ -36,7 +36,12 @@ class SchemaTest {
     private static final String OPTIONAL_SECTIONS = """
             store: {url: cache}
             pools: {app: {servers: 1, health: {path: /}, tls: {}, limit: {max-concurrent: 1}}}
-            routes: [{limit: {max-concurrent: 1}}]
+            request-headers: {}
+            response-headers: {}
+            routes:
+              - {limit: {max-concurrent: 1}, timeouts: {}, request-headers: {}, response-headers: {}}
+              - {redirect: {to: /}}
+              - {respond: {}}
             """;
 
     @Test
@@ -108,7 +113,7 @@ class SchemaTest {
             }
         }
         Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(MANUAL))
+                .matcher(Files.readString(MANUAL) + Files.readString(MANUAL.resolveSibling("routing.md")))
                 .results()
                 .forEach(block -> texts.add(block.group(1)));
         return texts;
@@ -138,7 +143,8 @@ class SchemaTest {
     }
 
     private static String pointer(String key) {
-        return "/" + key.replace('.', '/').replaceFirst("^routes/", "routes/0/");
+        int route = key.startsWith("routes.redirect") ? 1 : key.startsWith("routes.respond") ? 2 : 0;
+        return "/" + key.replace('.', '/').replaceFirst("^routes/", "routes/" + route + "/");
     }
 
     /** Every key of the schema, named as the reader names it in a file whose pool is {@code app}. */

@@ -66,6 +66,19 @@ public final class Section {
         return optional(key, form);
     }
 
+    /** Text with its blanks and line ends kept. Empty where the key is not set. */
+    public String verbatim(String key) {
+        Node node = valueOf(key);
+        String kept = "";
+        if (node instanceof Node.Text blank && blank.text().isBlank()) {
+            kept = blank.text();
+        } else if (node != null && textOf(key, node) != null && node instanceof Node.Text scalar) {
+            kept = Variables.fill(scalar.text(), document.environment);
+        }
+        print(key, Variables.escape(kept));
+        return kept;
+    }
+
     /** Reports {@code message} if the key is not set, unless it is there with a slip that is reported anyway. */
     public void require(String key, String message) {
         if (!has(key)) {
@@ -128,6 +141,11 @@ public final class Section {
 
     public boolean has(String key) {
         return valueOf(key) != null;
+    }
+
+    /** Whether the key is there with nothing after its colon. */
+    public boolean isBlank(String key) {
+        return valueOf(key) instanceof Node.Nothing;
     }
 
     public boolean hasSection(String key) {
