@@ -11,6 +11,11 @@
   <artifactId>perf</artifactId>
   <description>The perf suite, the simulator and the microbenchmarks.</description>
 
+  <properties>
+    <!-- Tests that need more than a JDK. The profile below brings them in. -->
+    <browser.tests.excluded>**/*BrowserTest.java</browser.tests.excluded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>headgate</groupId>
@@ -29,6 +34,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>
@@ -43,6 +52,10 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -85,6 +98,18 @@
               <version>${jmh.version}</version>
             </path>
           </annotationProcessorPaths>
+          <testExcludes>
+            <testExclude>${browser.tests.excluded}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${browser.tests.excluded}</exclude>
+          </excludes>
         </configuration>
       </plugin>
       <plugin>
@@ -121,4 +146,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Needs chromium and chromedriver on the PATH. -->
+      <id>browser</id>
+      <properties>
+        <browser.tests.excluded>none</browser.tests.excluded>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

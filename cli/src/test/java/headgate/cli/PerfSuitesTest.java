@@ -3,6 +3,7 @@ package headgate.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import headgate.perf.load.Request;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Scale;
 import headgate.perf.results.Service;
@@ -12,6 +13,7 @@ import headgate.perf.suite.OverloadSuite;
 import headgate.perf.suite.Progress;
 import headgate.perf.suite.ScaleSuite;
 import headgate.perf.suite.ServiceSuite;
+import headgate.perf.suite.UsersService;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -19,6 +21,7 @@ import java.io.Writer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,23 +93,32 @@ class PerfSuitesTest {
     }
 
     @Test
-    void aUsersServiceSeesOnlyItsOwnUrlAndNoMoreThanTheCap() throws Exception {
+    void aUsersServiceSeesOnlyItsOwnRequestsAndNoMoreThanTheCap() throws Exception {
         Queue<String> seen = new ConcurrentLinkedQueue<>();
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
-            seen.add(exchange.getRequestHeaders().getFirst("Host") + exchange.getRequestURI());
+            seen.add(String.join(
+                    " ",
+                    exchange.getRequestMethod(),
+                    exchange.getRequestHeaders().getFirst("Host") + exchange.getRequestURI(),
+                    exchange.getRequestHeaders().getFirst("X-Key"),
+                    new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8)));
             exchange.sendResponseHeaders(204, -1);
             exchange.close();
         });
         server.start();
         try {
-            String target = "127.0.0.1:" + server.getAddress().getPort() + "/a%20b?key=secret";
+            String host = "127.0.0.1:" + server.getAddress().getPort();
+            List<Request.Header> key = List.of(new Request.Header("X-Key", "secret"));
+            List<Request> mix = List.of(
+                    new Request("GET", "/a%20b?key=secret", key, "", 2), new Request("POST", "/c", key, "secret", 1));
+            UsersService own = new UsersService(URI.create("http://" + host), mix, Duration.ofMinutes(1));
 
-            Service service = new ServiceSuite(
-                            URI.create("http://" + target), 50, Duration.ofSeconds(3), Duration.ofMinutes(1))
-                    .run(bench);
+            Service service = new ServiceSuite(own, 50, Duration.ofSeconds(3)).run(bench);
 
-            assertThat(seen).containsOnly(target).hasSizeBetween(10, 1 + 50 * 3);
+            assertThat(seen)
+                    .containsOnly("GET " + host + "/a%20b?key=secret secret ", "POST " + host + "/c secret secret")
+                    .hasSizeBetween(10, 2 + 50 * 3);
             assertThat(service.trials()).extracting(Service.Trial::policy).contains("gradient");
             assertThat(service.toString()).doesNotContain("secret");
         } finally {

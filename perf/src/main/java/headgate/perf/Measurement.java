@@ -125,9 +125,11 @@ final class Measurement {
                 }
             }
         }
-        out.println(new Report(results()).text());
+        Report report = new Report(results());
+        out.println(report.text());
         out.println("Charts and details: " + folder.resolve("report.html"));
-        return 0;
+        report.failure().ifPresent(failure -> err.println("headgate: perf: " + failure.cause()));
+        return report.failure().isPresent() ? 1 : 0;
     }
 
     private Results results() {

@@ -1,5 +1,6 @@
 package headgate.perf;
 
+import headgate.perf.report.Failure;
 import headgate.perf.report.Report;
 import headgate.perf.results.ResultsFile;
 import java.io.IOException;
@@ -47,6 +48,9 @@ final class ReportCommand implements Callable<Integer> {
         Path page = report.writeTo(target);
         command.getOut().println(report.text());
         command.getOut().println("Charts and details: " + page);
-        return CommandLine.ExitCode.OK;
+        // An earlier release may have stored a run that only partly failed, and scripts that draw it keep working.
+        return report.failure().filter(Failure::total).isPresent()
+                ? CommandLine.ExitCode.SOFTWARE
+                : CommandLine.ExitCode.OK;
     }
 }

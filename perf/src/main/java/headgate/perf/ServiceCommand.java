@@ -1,10 +1,13 @@
 package headgate.perf;
 
+import headgate.perf.load.Request;
 import headgate.perf.suite.ServiceSuite;
+import headgate.perf.suite.UsersService;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -21,7 +24,7 @@ import picocli.CommandLine.Spec;
         name = "service",
         description = {
             "Finds where your own service saturates, and prints the YAML to use.",
-            "It overloads the service on purpose, with GETs. Aim it only at one that you may overload."
+            "It overloads the service on purpose. Aim it only at one that you may overload."
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ServiceCommand implements Callable<Integer> {
@@ -31,7 +34,10 @@ final class ServiceCommand implements Callable<Integer> {
     @Mixin
     RunOptions options;
 
-    @Option(names = "--to", required = true, paramLabel = "URL", description = "What to GET.")
+    @Mixin
+    RequestOptions sending;
+
+    @Option(names = "--to", required = true, paramLabel = "URL", description = "Where the requests go.")
     String to;
 
     @Option(
@@ -60,15 +66,26 @@ final class ServiceCommand implements Callable<Integer> {
         within("--max-seconds", seconds, 30, 3600);
         within("--deadline-ms", deadlineMillis, 1, 60_000);
         URI target = target();
+        UsersService service = new UsersService(
+                URI.create(target.getScheme() + "://" + target.getRawAuthority()),
+                requests(target),
+                Duration.ofMillis(deadlineMillis));
         return options.measure(spec.commandLine(), measurement -> {
             spec.commandLine()
                     .getErr()
                     .printf(
                             "Sending %s at most %d requests a second, for at most %d s in all. Ctrl-C stops it.%n",
                             target.getRawAuthority(), maxRate, seconds);
-            measurement.plan(
-                    new ServiceSuite(target, maxRate, Duration.ofSeconds(seconds), Duration.ofMillis(deadlineMillis)));
+            measurement.plan(new ServiceSuite(service, maxRate, Duration.ofSeconds(seconds)));
         });
+    }
+
+    private List<Request> requests(URI target) {
+        try {
+            return sending.requests(target);
+        } catch (IllegalArgumentException e) {
+            throw refusal(String.valueOf(e.getMessage()));
+        }
     }
 
     private URI target() {

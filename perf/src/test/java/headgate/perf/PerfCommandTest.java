@@ -11,17 +11,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class PerfCommandTest {
     /** Cut down from a real run. Users keep such files, so it must never be edited to suit new code. */
@@ -38,10 +39,12 @@ class PerfCommandTest {
         assertThat(report(Files.readString(FORMAT_1))).isZero();
 
         assertThat(out.toString())
-                .contains("Overhead:", "Overload:", "Scale:", "Service:", "Simulate:", "engine: ", "policy: ");
+                .contains(
+                        "Answer:", "Overhead:", "Overload:", "Scale:", "Service:", "Simulate:", "engine: ", "policy: ");
         assertThat(folder.resolve("report.html"))
                 .content()
-                .contains("Use engine", "Use policy", "id=\"Threads\"", "<figure data-chart=")
+                .contains("Use policy", "id=\"Threads\"", "<figure data-chart=")
+                .containsSubsequence("id=\"Answer\"", "class=\"verdict\"", "id=\"Overhead\"")
                 .doesNotContain("NaN ", " src=", "<link");
     }
 
@@ -85,24 +88,74 @@ class PerfCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"0", "-1", "1e308", "1e999"})
-    void drawsAnyFigure(String figure) throws Exception {
-        String json = Files.readString(FORMAT_1).replaceAll("(?<=[ \\[])\\d+\\.\\d+(?=[,\\]}]| *[\\]}\\n])", figure);
+    @CsvSource(delimiter = '|', textBlock = """
+            /overhead/proxies/1/small | cpuMicros | [30, -1, 30] | overhead.proxies.1.small.cpuMicros.1 is -1.0
+            /overhead/proxies/1/small | cpuMicros | [1e308] | overhead.proxies.1.small.cpuMicros.0 is 1.0E308
+            /overhead/proxies/1/small | cpuMicros | ["30"] | cpuMicros.0 is missing or of the wrong kind
+            /overhead/proxies/1/small | perSecond | [3000] | overhead.proxies.1 lacks a round
+            /overhead/proxies/1 | name | "nginx" | overhead.proxies has nginx twice
+            /overhead/proxies/1 | name | 7 | overhead.proxies.1.name is missing or of the wrong kind
+            /overload/scenarios/0/runs/1 | goodputPercent | [250] | runs.1.goodputPercent.0 is 250.0
+            /overload/scenarios/0/runs/1 | goodputPercent | [] | runs.1.goodputPercent is empty
+            /overload/scenarios/0/runs/1 | policy | "none" | runs has loom with none twice
+            /overload/scenarios/1/runs/1 | policy | "other" | overload.scenarios.1.runs has other entries
+            /overload/scenarios/0/runs/1 | timeline | [{"second": 1, "goodput": 1, "p50Millis": 1}] | runs.1.timeline has
+            /overload | scenarios | [] | overload.scenarios is empty
+            /service | saturation | null | service.saturation does not agree with service.ramp
+            /service/saturation | maxConcurrent | 0 | service.saturation.maxConcurrent is 0
+            /service/saturation | maxConcurrent | 1.5 | maxConcurrent is missing or of the wrong kind
+            /service/ramp/0 | p50Millis | "NaN" | service.ramp.0.p50Millis is
+            /service/trials/0 | p99Millis | [1] | service.trials.0 lacks a round
+            """)
+    void namesTheDamageInAFile(String parent, String key, String value, String message) throws Exception {
+        JsonNode file = JsonMapper.shared().readTree(FORMAT_1);
+        ((ObjectNode) file.at(parent)).set(key, JsonMapper.shared().readTree(value));
 
-        assertThat(report(json)).as(err.toString()).isZero();
-        assertThat(out.toString()).doesNotContain("NaN", "Infinity");
+        assertThat(report(file.toString())).isEqualTo(2);
+        assertThat(err.toString()).contains(message);
+        assertThat(folder.resolve("report.html")).doesNotExist();
     }
 
     @Test
-    void drawsAFileWithAnyOneKindOfListEmpty() throws Exception {
+    void refusesAFileWithNoSuite() throws Exception {
+        ObjectNode file = (ObjectNode) JsonMapper.shared().readTree(FORMAT_1);
+
+        assertThat(report(file.retain("format", "takenAt", "quick", "machine").toString()))
+                .isEqualTo(2);
+        assertThat(err.toString()).contains("holds no suite's results");
+    }
+
+    @Test
+    void drawsAFileWithAnyOneKindOfListEmptyOrNamesTheList() throws Exception {
         JsonNode whole = JsonMapper.shared().readTree(FORMAT_1);
+        Set<String> emptyInSomeRuns = Set.of("flags", "notRun", "proxies", "engines", "cpuMicros", "memoryMib");
         for (String key : listKeys(whole).distinct().toList()) {
             JsonNode cut = whole.deepCopy();
             cut.findValues(key).stream().filter(JsonNode::isArray).forEach(list -> ((ArrayNode) list).removeAll());
 
-            assertThat(report(cut.toString())).as(key + err).isZero();
+            if (emptyInSomeRuns.contains(key)) {
+                assertThat(report(cut.toString())).as(key + err).isZero();
+            } else {
+                assertThat(report(cut.toString())).as(key).isEqualTo(2);
+                assertThat(err.toString()).contains(key + " is empty");
+            }
         }
-        assertThat(out.toString()).contains("Verdict").doesNotContain("NaN");
+        assertThat(out.toString()).contains("Verdict").doesNotContain("NaN", "Infinity");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "12, 0"})
+    void drawsAFailedRunWithNoRecommendation(int goodputPercent, int status) throws Exception {
+        JsonNode file = JsonMapper.shared().readTree(FORMAT_1);
+        file.findValues("goodputPercent")
+                .forEach(rounds -> ((ArrayNode) rounds).removeAll().add(goodputPercent));
+
+        assertThat(report(file.toString())).isEqualTo(status);
+        assertThat(out.toString()).contains("No recommendation").doesNotContain("pools:");
+        assertThat(folder.resolve("report.html"))
+                .content()
+                .contains("No recommendation")
+                .doesNotContain("Your file");
     }
 
     @ParameterizedTest
@@ -121,6 +174,7 @@ class PerfCommandTest {
             {"name": "a package"} | no format number
             '' | no format number
             {"format": 1, "takenAt": | not JSON
+            {"format": 1, "format": 1} | Duplicate
             {"format": 1, "takenAt": "now", "quick": true} | machine is missing
             {"format": 1, "scale": {"engines": [null]}} | scale.engines.0 is missing
             """)
@@ -140,6 +194,11 @@ class PerfCommandTest {
             service --to ftp://127.0.0.1 | http or https URL
             service --to http://me:secret@127.0.0.1:1 | user name or password
             service --to 127.0.0.1:1 --max-rate 0 | --max-rate must be from 1
+            service --to 127.0.0.1:1 --header secret | --header: a header needs a colon
+            service --to 127.0.0.1:1 --header Content-Length:3 | Content-Length cannot be set
+            service --to 127.0.0.1:1 --method G/T | --method: the method must be one word
+            service --to 127.0.0.1:1/a --requests pom.xml | leave out --method, --body and the path
+            service --to 127.0.0.1:1 --requests nowhere | --requests: nowhere is not a file
             --quick service --to 127.0.0.1:1 | must come right after 'perf'
             report nowhere.json | no such file
             """)

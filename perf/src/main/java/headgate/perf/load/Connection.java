@@ -5,11 +5,15 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Consumer<Connection> onClosed;
     private @Nullable Channel channel;
     private @Nullable Consumer<Outcome> onEnd;
+    private @Nullable Throwable problem;
+    private boolean headOnly;
     private int status;
     private boolean keepAlive;
     private boolean closed;
@@ -38,12 +44,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
             write(channel);
             return;
         }
-        ChannelFuture connecting = target.connect(loop, this);
+        ChannelFuture connecting = target.connect(loop, new Decoder(), this);
         channel = connecting.channel();
         connecting.addListener(result -> {
             if (result.isSuccess()) {
                 write(connecting.channel());
             } else {
+                problem = result.cause();
                 close(Outcome.FAILED);
             }
         });
@@ -51,6 +58,18 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     boolean isReusable() {
         return !closed;
+    }
+
+    /** Why the last request did not end well. */
+    IOException failure(Outcome outcome) {
+        if (problem != null) {
+            return new IOException(Objects.requireNonNullElse(problem.getMessage(), problem.toString()), problem);
+        }
+        if (outcome == Outcome.LATE) {
+            return new IOException("no whole answer came within the deadline");
+        }
+        return new IOException(
+                status >= 400 ? "the answer had status " + status : "the connection ended with no whole HTTP answer");
     }
 
     /** Hangs up, ending the request in progress, if any, with {@code outcome}. */
@@ -94,11 +113,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        problem = cause;
         close(Outcome.FAILED);
     }
 
     private void write(Channel open) {
-        open.writeAndFlush(target.request(), open.voidPromise());
+        Target.Encoded next = target.next();
+        headOnly = next.request().method().equals("HEAD");
+        open.writeAndFlush(next.bytes().duplicate(), open.voidPromise());
     }
 
     private void end(Outcome outcome) {
@@ -106,6 +128,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
         onEnd = null;
         if (waiting != null) {
             waiting.accept(outcome);
+        }
+    }
+
+    private final class Decoder extends HttpResponseDecoder {
+        Decoder() {
+            super(Transport.decoding());
+        }
+
+        @Override
+        protected boolean isContentAlwaysEmpty(HttpMessage message) {
+            return headOnly || super.isContentAlwaysEmpty(message);
         }
     }
 }

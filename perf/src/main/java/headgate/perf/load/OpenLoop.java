@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 
 /**
- * Sends GETs on a schedule, however slowly they are answered, as independent users do. A request that finds no idle
+ * Sends requests on a schedule, however slowly they are answered, as independent users do. A request that finds no idle
  * connection opens one; a client that reaches its deadline hangs up.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The schedule is only ever stopped with its loop.
@@ -42,12 +42,13 @@ public final class OpenLoop implements AutoCloseable {
 
     /** Starts the load on a thread of its own. */
     public static OpenLoop start(URI uri, Arrivals arrivals, Duration deadline, Recorder recorder) {
-        return start(new LoadThread("load"), uri, arrivals, deadline, recorder);
+        return start(new LoadThread("load"), new Target(uri), arrivals, deadline, recorder);
     }
 
     /** The loads of one thread count their time from the start of the first. */
-    public static OpenLoop start(LoadThread thread, URI uri, Arrivals arrivals, Duration deadline, Recorder recorder) {
-        OpenLoop load = new OpenLoop(thread.loop, new Target(uri), arrivals, deadline, recorder);
+    public static OpenLoop start(
+            LoadThread thread, Target target, Arrivals arrivals, Duration deadline, Recorder recorder) {
+        OpenLoop load = new OpenLoop(thread.loop, target, arrivals, deadline, recorder);
         load.loop.execute(() -> {
             load.startNanos = thread.startNanos();
             load.sendWhatIsDue();

@@ -9,24 +9,38 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Where a load goes: an address resolved once, and a GET encoded once. */
-final class Target {
+/** Where a load goes and what it sends: an address resolved once, and requests encoded once. */
+public final class Target {
+    /** Its multiples fill the range from 0 to 1 evenly, so that even a short load has the weights' proportions. */
+    private static final double GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
     private final InetSocketAddress address;
     private final @Nullable SslContext tls;
-    private final ByteBuf request;
+    private final List<Encoded> requests;
+    private final double[] weightsUpTo;
+    private final AtomicLong sent = new AtomicLong();
 
-    Target(URI uri) {
+    record Encoded(Request request, ByteBuf bytes) {}
+
+    /** GETs of one URL. */
+    public Target(URI uri) {
+        this(uri, List.of(Request.get(uri)));
+    }
+
+    /** The requests, by their weights, to the scheme, host and port of {@code uri}. */
+    public Target(URI uri, List<Request> mix) {
         boolean secure = "https".equalsIgnoreCase(uri.getScheme());
         int defaultPort = secure ? 443 : 80;
         address = new InetSocketAddress(uri.getHost(), uri.getPort() < 0 ? defaultPort : uri.getPort());
@@ -35,11 +49,13 @@ final class Target {
         } catch (SSLException e) {
             throw new UncheckedIOException(e);
         }
-        URI ascii = URI.create(uri.toASCIIString());
-        String path = ascii.getRawPath().isEmpty() ? "/" : ascii.getRawPath();
-        String query = ascii.getRawQuery() == null ? "" : "?" + ascii.getRawQuery();
-        request = constant(("GET " + path + query + " HTTP/1.1\r\nHost: " + ascii.getRawAuthority() + "\r\n\r\n")
-                .getBytes(StandardCharsets.US_ASCII));
+        List<Request.Header> host = List.of(new Request.Header("Host", uri.getRawAuthority()));
+        requests = mix.stream()
+                .map(request -> request.orHeaders(host))
+                .map(request -> new Encoded(request, constant(request.encode())))
+                .toList();
+        weightsUpTo = mix.stream().mapToDouble(Request::weight).toArray();
+        Arrays.parallelPrefix(weightsUpTo, Double::sum);
     }
 
     /** Bytes that can be written again and again with no copy, and that the collector frees. */
@@ -48,11 +64,16 @@ final class Target {
                 ByteBuffer.allocateDirect(bytes.length).put(bytes).flip()));
     }
 
-    ByteBuf request() {
-        return request.duplicate();
+    Encoded next() {
+        if (requests.size() == 1) {
+            return requests.getFirst();
+        }
+        double point = (sent.incrementAndGet() * GOLDEN_RATIO % 1) * weightsUpTo[weightsUpTo.length - 1];
+        int found = Arrays.binarySearch(weightsUpTo, point);
+        return requests.get(found < 0 ? -found - 1 : found);
     }
 
-    ChannelFuture connect(EventLoop loop, ChannelHandler handler) {
+    ChannelFuture connect(EventLoop loop, ChannelHandler... handlers) {
         return new Bootstrap()
                 .group(loop)
                 .channel(Transport.socket())
@@ -66,7 +87,7 @@ final class Target {
                                     .addLast(tls.newHandler(
                                             channel.alloc(), address.getHostString(), address.getPort()));
                         }
-                        channel.pipeline().addLast(new HttpResponseDecoder(Transport.decoding()), handler);
+                        channel.pipeline().addLast(handlers);
                     }
                 })
                 .connect(address);

@@ -1,17 +1,16 @@
 package headgate.perf.report;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One choice of the verdict.
  *
  * @param key the YAML key that it sets
+ * @param choice absent where the rounds cannot tell
+ * @param caveats what the medians behind the choice do not show
  * @param blocks the evidence
  */
-record Advice(String key, String choice, String reason, List<Block> blocks) {
-    Advice doubtedIf(boolean flagged) {
-        return flagged
-                ? new Advice(key, choice, reason + " The run was flagged, so repeat it on an idle machine.", blocks)
-                : this;
-    }
+record Advice(String key, Optional<String> choice, String reason, List<String> caveats, List<Block> blocks) {
+    static final String NO_CHOICE = "undecided";
 }

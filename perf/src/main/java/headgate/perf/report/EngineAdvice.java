@@ -2,6 +2,7 @@ package headgate.perf.report;
 
 import headgate.perf.report.Block.Row;
 import headgate.perf.report.Block.Table;
+import headgate.perf.report.Comparison.Finding;
 import headgate.perf.results.Overhead;
 import headgate.perf.results.Overhead.Proxy;
 import headgate.perf.results.Rounds;
@@ -9,69 +10,57 @@ import headgate.perf.results.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Picks an engine. Where the rounds overlap it says so, and keeps the default. */
+/** Picks an engine: the default where they are level, and none where the rounds cannot tell. */
 final class EngineAdvice {
-    private static final String DEFAULT = "loom";
-    private static final String OTHER = "reactive";
-    private static final String SPRING_FILTERS = " Only reactive runs Spring Cloud Gateway filters.";
+    static final String LOOM = "loom";
+    static final String REACTIVE = "reactive";
+    private static final String FRAMEWORKS =
+            " Only reactive runs Spring Cloud Gateway's filters, and only loom Undertow's handlers.";
 
     private EngineAdvice() {}
 
-    /** By CPU per request, since both engines protect a service alike. */
     static Optional<Advice> from(Overhead overhead) {
-        return overhead.proxy(DEFAULT)
-                .flatMap(loom -> overhead.proxy(OTHER).map(reactive -> choose(overhead, loom, reactive)));
+        return overhead.proxy(LOOM)
+                .flatMap(loom -> overhead.proxy(REACTIVE).map(reactive -> choose(overhead, loom, reactive)));
     }
 
-    /** By goodput and then by latency, under the chosen policy. */
+    /** By goodput and, where that is level, by latency, under the chosen policy. */
     static Optional<Advice> from(Service service, String policy) {
-        return trial(service, DEFAULT, policy)
-                .flatMap(loom -> trial(service, OTHER, policy).map(reactive -> choose(loom, reactive)));
+        return trial(service, LOOM, policy)
+                .flatMap(loom -> trial(service, REACTIVE, policy).map(reactive -> choose(loom, reactive)));
     }
 
     private static Advice choose(Overhead overhead, Proxy loom, Proxy reactive) {
-        Optional<Proxy> cheaper = lower(loom, reactive, proxy -> proxy.small().cpuMicros());
-        Proxy choice = cheaper.orElse(loom);
-        Rounds rival = (choice.equals(loom) ? reactive : loom).small().cpuMicros();
-        StringBuilder reason = new StringBuilder(
-                cheaper.isPresent()
-                        ? "It takes %s less CPU per request."
-                                .formatted(Figures.with(
-                                        100
-                                                - 100
-                                                        * choice.small()
-                                                                .cpuMicros()
-                                                                .over(rival)
-                                                                .median(),
-                                        "%"))
-                        : "No clear difference in CPU per request, so keep the default.");
-        lower(loom, reactive, Proxy::memoryMib)
-                .ifPresent(proxy -> reason.append(" " + proxy.name() + " uses less memory."));
-        lower(loom, reactive, Proxy::startMillis)
-                .ifPresent(proxy -> reason.append(" " + proxy.name() + " starts sooner."));
-        return new Advice("engine", choice.name(), reason + SPRING_FILTERS, evidence(overhead, loom, reactive));
+        Comparison cpu =
+                compare(Measure.CPU, loom.small().cpuMicros(), reactive.small().cpuMicros());
+        return advice(cpu, "CPU per request", evidence(overhead, loom, reactive));
     }
 
     private static Advice choose(Service.Trial loom, Service.Trial reactive) {
-        Optional<Service.Trial> fewer = lower(loom, reactive, Service.Trial::goodput);
-        if (fewer.isPresent()) {
-            String more = fewer.get().equals(loom) ? OTHER : DEFAULT;
-            return new Advice("engine", more, "It delivered more answers in every round." + SPRING_FILTERS, List.of());
-        }
-        Optional<Service.Trial> quicker = lower(loom, reactive, Service.Trial::p50Millis);
-        String reason = quicker.isPresent()
-                ? "It had the lower median latency in every round."
-                : "No clear difference in front of this service, so keep the default.";
-        return new Advice("engine", quicker.orElse(loom).engine(), reason + SPRING_FILTERS, List.of());
+        Comparison answers = compare(Measure.RATE, loom.goodput(), reactive.goodput());
+        return answers.finding() == Finding.LEVEL
+                ? advice(
+                        compare(Measure.TIME, loom.p50Millis(), reactive.p50Millis()),
+                        "median latency, at equal answers",
+                        List.of())
+                : advice(answers, "answers with " + loom.policy(), List.of());
     }
 
-    private static <T> Optional<T> lower(T one, T other, Function<T, Rounds> figure) {
-        if (figure.apply(one).isClearlyBelow(figure.apply(other))) {
-            return Optional.of(one);
-        }
-        return figure.apply(other).isClearlyBelow(figure.apply(one)) ? Optional.of(other) : Optional.empty();
+    static Comparison compare(Measure measure, Rounds loom, Rounds reactive) {
+        return Comparison.of(measure, LOOM, loom, REACTIVE, reactive);
+    }
+
+    private static Advice advice(Comparison comparison, String figure, List<Block> evidence) {
+        Finding finding = comparison.finding();
+        String figures = " in " + figure + ": " + comparison.figures() + ".";
+        String reason = switch (finding) {
+            case CLEAR -> "It is ahead by " + comparison.factor() + figures;
+            case LEVEL -> "The engines are level" + figures + " Keep the default.";
+            case NOISY, TOO_FEW -> finding.capitalised() + figures + " " + Verdict.REPEAT;
+        };
+        Optional<String> choice = Optional.of(comparison.better().name()).filter(_ -> finding.isSettled());
+        return new Advice("engine", choice, reason + FRAMEWORKS, List.of(), evidence);
     }
 
     private static Optional<Service.Trial> trial(Service service, String engine, String policy) {
@@ -92,7 +81,7 @@ final class EngineAdvice {
                                 proxy.engine(),
                                 List.of(
                                         Figures.bar(proxy.small().cpuMicros(), "µs"),
-                                        Figures.bar(proxy.memoryMib().high(), "MiB"),
+                                        Figures.bar(proxy.memoryMib().median(), "MiB"),
                                         Figures.bar(proxy.startMillis().median(), "ms"))))
                         .toList());
         return shown.stream().allMatch(proxy -> proxy.flags().isEmpty())

@@ -30,7 +30,7 @@ final class OverheadSection {
                 List.of("CPU per request", "Requests a second", "Allocated", "Memory", "Start"),
                 proxy -> concat(
                         cost(proxy.small()),
-                        List.of(Figures.bar(proxy.memoryMib().high(), "MiB"), Figures.bar(proxy.startMillis(), "ms"))));
+                        List.of(Figures.bar(proxy.memoryMib(), "MiB"), Figures.bar(proxy.startMillis(), "ms"))));
         Overhead.Direct direct = overhead.direct();
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Paragraph("Each proxy, sized for one core, in front of a service that answers at once. "
@@ -40,7 +40,7 @@ final class OverheadSection {
         blocks.add(small);
         blocks.add(new Paragraph(
                 "Direct, with no proxy: " + Figures.with(direct.smallPerSecond().median(), "a second.")));
-        blocks.addAll(ratios(overhead));
+        blocks.addAll(ratios(overhead, Proxy::small));
         blocks.add(new Heading("Latency added at " + Figures.number(overhead.latencyRate()) + " requests a second"));
         blocks.add(table(
                 overhead,
@@ -48,28 +48,38 @@ final class OverheadSection {
                 proxy -> proxy.added().stream().map(OverheadSection::cell).toList()));
         blocks.add(new Paragraph(direct.latency().stream()
                 .map(at -> name(at) + " " + Figures.with(at.millis(), "ms"))
-                .collect(Collectors.joining(", ", "Direct: ", "."))));
+                .collect(Collectors.joining(", ", "Percentiles are of all rounds' requests together. Direct: ", "."))));
         blocks.add(new Heading("1 MiB responses at full load"));
         blocks.add(table(
                 overhead, List.of("CPU per request", "Requests a second", "Allocated"), proxy -> cost(proxy.large())));
         blocks.add(
                 new Paragraph("Direct: " + Figures.with(direct.largePerSecond().median(), "a second.")));
+        blocks.addAll(ratios(overhead, Proxy::large));
         blocks.addAll(notes);
         blocks.add(new Paragraph(overhead.proxies().stream()
                 .map(proxy -> (proxy.name() + " " + proxy.version()).strip())
                 .collect(Collectors.joining(", ", "Measured: ", "."))));
         return new Section(
-                "Overhead", "What a request costs", blocks, concat(List.of(small), concat(ratios(overhead), notes)));
+                "Overhead",
+                "What a request costs",
+                blocks,
+                concat(List.of(small), concat(ratios(overhead, Proxy::small), notes)));
     }
 
-    private static List<Block> ratios(Overhead overhead) {
+    /** One sentence for each engine that has a peer. */
+    private static List<Block> ratios(Overhead overhead, Function<Proxy, Cost> size) {
         List<Block> sentences = new ArrayList<>();
         for (Proxy engine : overhead.proxies().stream().filter(Proxy::engine).toList()) {
-            Optional<String> nginx = overhead.proxy(Overhead.NGINX).map(other -> cpuRatio(engine, other));
-            Optional<String> spring = overhead.proxy(Overhead.STOCK_SPRING)
-                    .map(other -> cpuRatio(engine, other) + ", and "
-                            + Figures.ratio(engine.startMillis().over(other.startMillis())) + " times its start time");
-            List<String> parts = Stream.concat(nginx.stream(), spring.stream()).toList();
+            List<String> parts = Stream.of(Overhead.NGINX, Overhead.STOCK_SPRING)
+                    .flatMap(peer -> overhead.proxy(peer).stream())
+                    .flatMap(peer -> cpuRatio(Comparison.of(
+                                    Measure.CPU,
+                                    engine.name(),
+                                    size.apply(engine).cpuMicros(),
+                                    peer.name(),
+                                    size.apply(peer).cpuMicros()))
+                            .stream())
+                    .toList();
             if (!parts.isEmpty()) {
                 sentences.add(new Paragraph(engine.name() + " takes " + String.join("; ", parts) + "."));
             }
@@ -77,12 +87,13 @@ final class OverheadSection {
         return sentences;
     }
 
-    private static String cpuRatio(Proxy engine, Proxy other) {
-        var ours = engine.small().cpuMicros();
-        var theirs = other.small().cpuMicros();
-        boolean clear = ours.isClearlyBelow(theirs) || theirs.isClearlyBelow(ours);
-        return Figures.ratio(ours.over(theirs)) + " times the CPU of " + other.name()
-                + (clear ? "" : " (no clear difference)");
+    /** Absent where either answered nothing. */
+    static Optional<String> cpuRatio(Comparison cpu) {
+        String ratio = Figures.ratio(cpu.first().rounds(), cpu.second().rounds());
+        return ratio.equals(Figures.NONE)
+                ? Optional.empty()
+                : Optional.of(ratio + " times the CPU of " + cpu.second().name()
+                        + (cpu.doubt().isEmpty() ? "" : " (" + cpu.doubt() + ")"));
     }
 
     /** A flag that several proxies share is said once. */

@@ -1,5 +1,6 @@
 package headgate.perf.report;
 
+import headgate.perf.report.Block.Cell;
 import headgate.perf.report.Block.Chart;
 import headgate.perf.report.Block.Charts;
 import headgate.perf.report.Block.Folded;
@@ -8,15 +9,18 @@ import headgate.perf.report.Block.Line;
 import headgate.perf.report.Block.Paragraph;
 import headgate.perf.report.Block.Row;
 import headgate.perf.report.Block.Table;
+import headgate.perf.report.Block.Tone;
 import headgate.perf.report.Block.Warning;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Overload.Moment;
 import headgate.perf.results.Overload.Run;
 import headgate.perf.results.Overload.Scenario;
+import headgate.perf.results.Rounds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Each policy over time, scenario by scenario. */
 final class OverloadSection {
@@ -38,10 +42,45 @@ final class OverloadSection {
         }
         List<Warning> flags = overload.flags().stream().map(Warning::new).toList();
         blocks.addAll(flags);
-        List<Block> summary =
-                new ArrayList<>(PolicyAdvice.from(overload).map(Advice::blocks).orElse(List.of()));
+        List<Block> summary = new ArrayList<>(overview(overload));
         summary.addAll(flags);
         return new Section("Overload", "How each policy protects a service", blocks, summary);
+    }
+
+    /** Each policy in each scenario, over both engines' rounds. */
+    static List<Block> overview(Overload overload) {
+        List<Scenario> scenarios = overload.scenarios();
+        List<Row> rows = Contest.of(scenarios.getFirst()).policies().stream()
+                .map(policy -> new Row(
+                        policy,
+                        false,
+                        scenarios.stream()
+                                .map(scenario -> cell(scenario, policy))
+                                .toList()))
+                .toList();
+        return List.of(
+                new Table(
+                        Stream.concat(Stream.of("Policy"), scenarios.stream().map(Scenario::name))
+                                .toList(),
+                        rows),
+                new Paragraph("Answers in time, out of the most that the service could give, with their median"
+                        + " latency. The fixed limits suit the service as it was before the change."));
+    }
+
+    private static Cell cell(Scenario scenario, String policy) {
+        Contest contest = Contest.of(scenario);
+        return cell(
+                scenario,
+                contest.pooled(policy, Contest.Entry::goodput),
+                contest.pooled(policy, Contest.Entry::p50Millis));
+    }
+
+    private static Cell cell(Scenario scenario, Rounds goodputPercent, Rounds p50Millis) {
+        double goodput = goodputPercent.median();
+        double millis = p50Millis.median();
+        Tone tone =
+                goodput < 70 ? Tone.POOR : goodput < 90 || millis > 2 * scenario.workMillis() ? Tone.FAIR : Tone.GOOD;
+        return new Cell(Figures.with(goodput, "%"), Figures.with(millis, "ms"), Double.NaN, tone);
     }
 
     private static Charts charts(Scenario scenario, String engine, double changeAt) {

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import org.springframework.web.util.HtmlUtils;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -23,7 +24,7 @@ final class Page {
 
     private final StringBuilder out = new StringBuilder();
 
-    String draw(String origin, Verdict verdict, List<Section> sections) {
+    String draw(String origin, Optional<Section> answer, Verdict verdict, List<Section> sections) {
         out.append("""
                 <!doctype html>
                 <html lang="en"><head><meta charset="utf-8">
@@ -39,6 +40,7 @@ final class Page {
         out.append("</nav>");
         element("p", origin);
         out.append("</header><main>\n");
+        answer.ifPresent(this::section);
         verdict(verdict);
         sections.forEach(this::section);
         out.append("</main><script>/*\n" + uplot("LICENSE") + "*/\n" + uplot("dist/uPlot.iife.min.js"));
@@ -48,9 +50,17 @@ final class Page {
 
     private void verdict(Verdict verdict) {
         out.append("<div class=\"verdict\">");
+        verdict.failure().ifPresent(failure -> {
+            out.append("<article><h2>No recommendation</h2>");
+            element("p", failure.cause());
+            out.append("</article>\n");
+        });
         for (Advice advice : verdict.advice()) {
-            out.append("<article><h2>Use " + escape(advice.key()) + " <b>" + escape(advice.choice()) + "</b></h2>");
+            out.append("<article><h2>"
+                    + (advice.choice().isPresent() ? "Use " + advice.key() : "The " + advice.key() + " is"));
+            out.append(" <b>" + escape(advice.choice().orElse(Advice.NO_CHOICE)) + "</b></h2>");
             element("p", advice.reason());
+            advice.caveats().forEach(caveat -> block(new Block.Warning(caveat)));
             advice.blocks().forEach(this::block);
             out.append(advice.key().equals("engine") ? ENGINES : POLICIES);
             out.append("</article>\n");
@@ -105,15 +115,18 @@ final class Page {
             out.append(row.ours() ? "<tr class=\"ours\">" : "<tr>");
             element("th", row.name());
             for (int column = 0; column < row.cells().size(); column++) {
-                cell(row.cells().get(column), longestBar(table, column));
+                cell(table.header().get(column + 1), row.cells().get(column), longestBar(table, column));
             }
             out.append("</tr>");
         }
         out.append("</tbody></table></div>\n");
     }
 
-    private void cell(Cell cell, double longestBar) {
-        out.append("<td class=\"" + cell.tone().name().toLowerCase(Locale.ROOT) + "\">" + escape(cell.text()));
+    /** A narrow screen has no room for a header row, so each cell carries its column's name. */
+    private void cell(String column, Cell cell, double longestBar) {
+        out.append("<td data-column=\"" + escape(column) + "\" class=\""
+                + cell.tone().name().toLowerCase(Locale.ROOT) + "\">");
+        out.append(escape(cell.text()));
         if (!cell.detail().isEmpty()) {
             out.append(" <small>" + escape(cell.detail()) + "</small>");
         }

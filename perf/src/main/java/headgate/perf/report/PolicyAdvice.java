@@ -1,176 +1,150 @@
 package headgate.perf.report;
 
-import headgate.perf.report.Block.Cell;
-import headgate.perf.report.Block.Row;
-import headgate.perf.report.Block.Table;
-import headgate.perf.report.Block.Tone;
+import headgate.perf.report.Comparison.Finding;
+import headgate.perf.report.Contest.Entry;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Rounds;
 import headgate.perf.results.Service;
-import java.text.ListFormat;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** Picks a policy: by goodput, then by latency, and the gradient in a tie, since it needs no number. */
+/**
+ * Picks a policy by its medians: goodput, then latency. Among equals it takes one with no bad round, and then the
+ * gradient, which needs no number. The reason says how far the rounds bear that out against each other policy.
+ */
 final class PolicyAdvice {
-    private static final String GRADIENT = "gradient";
+    static final String GRADIENT = "gradient";
 
-    /** Gaps smaller than these are not worth a choice, however steady. */
-    private static final double GOODPUT_MARGIN = 1.05;
-
-    private static final double LATENCY_MARGIN = 1.25;
-
-    private PolicyAdvice() {}
+    private final Measure goodput;
+    private final Measure latency;
+    private final List<Candidate> all;
 
     /** One policy's figures, over both engines and all rounds. */
-    record Candidate(String policy, Rounds goodput, Rounds latency) {}
+    private record Candidate(String policy, Rounds goodput, Rounds latency) {}
 
-    /** Each policy is judged by its worst scenario, since nobody knows which one will come. */
-    static Optional<Advice> from(Overload overload) {
-        List<String> policies = overload.scenarios().stream()
-                .flatMap(scenario -> scenario.runs().stream())
-                .map(Overload.Run::policy)
-                .distinct()
-                .toList();
-        List<Candidate> candidates = policies.stream()
-                .map(policy -> new Candidate(
-                        policy,
-                        worst(overload, scenario -> pooled(scenario, policy, Overload.Run::goodputPercent), -1),
-                        worst(overload, scenario -> slowdown(scenario, policy), 1)))
-                .toList();
-        List<Block> evidence = List.of(
-                new Table(
-                        Stream.concat(
-                                        Stream.of(""),
-                                        overload.scenarios().stream().map(Overload.Scenario::name))
-                                .toList(),
-                        policies.stream().map(policy -> row(overload, policy)).toList()),
-                new Block.Paragraph("Answers in time, out of the most that the service could give, with their median"
-                        + " latency. The fixed limits suit the service as it was before the change."));
-        return choose(candidates, " in its worst scenario", "%", evidence)
-                .map(advice -> advice.doubtedIf(!overload.flags().isEmpty()));
+    private PolicyAdvice(Measure goodput, Measure latency, List<Candidate> all) {
+        this.goodput = goodput;
+        this.latency = latency;
+        this.all = all;
     }
 
-    static Optional<Advice> from(Service service) {
-        List<Candidate> candidates = service.trials().stream()
-                .map(Service.Trial::policy)
-                .distinct()
+    /** Each policy is judged by its worst scenario, since nobody knows which one will come. */
+    static Advice from(Overload overload) {
+        List<Contest> contests = overload.scenarios().stream().map(Contest::of).toList();
+        Comparator<Rounds> byMedian = Comparator.comparingDouble(Rounds::median);
+        List<Candidate> candidates = contests.getFirst().policies().stream()
                 .map(policy -> new Candidate(
                         policy,
-                        pooled(service, policy, Service.Trial::goodput),
-                        pooled(service, policy, Service.Trial::p50Millis)))
+                        contests.stream()
+                                .map(contest -> contest.pooled(policy, Entry::goodput))
+                                .min(byMedian)
+                                .orElseThrow(),
+                        overload.scenarios().stream()
+                                .map(scenario -> slowdown(scenario, policy))
+                                .max(byMedian)
+                                .orElseThrow()))
                 .toList();
+        return new PolicyAdvice(Measure.SHARE, Measure.SLOWDOWN, candidates)
+                .advise(
+                        "Each policy is judged by its worst scenario.",
+                        contests,
+                        overload.flags(),
+                        OverloadSection.overview(overload));
+    }
+
+    static Advice from(Service service) {
+        Contest contest = Contest.of(service);
         if (service.saturation().isEmpty()) {
             String reason = "The service kept up with the cap of " + Figures.number(service.maxRate())
                     + " requests a second, so there is no number for a fixed limit. Raise --max-rate to find one.";
-            return Optional.of(new Advice("policy", GRADIENT, reason, List.of()));
+            return new Advice(
+                    "policy",
+                    Optional.of(GRADIENT),
+                    reason,
+                    caveats(GRADIENT, List.of(contest), service.flags()),
+                    List.of());
         }
-        return choose(candidates, "", "a second", List.of())
-                .map(advice -> advice.doubtedIf(!service.flags().isEmpty()));
+        List<Candidate> candidates = contest.policies().stream()
+                .map(policy -> new Candidate(
+                        policy, contest.pooled(policy, Entry::goodput), contest.pooled(policy, Entry::p50Millis)))
+                .toList();
+        return new PolicyAdvice(Measure.RATE, Measure.TIME, candidates)
+                .advise("The engines' rounds count together.", List.of(contest), service.flags(), List.of());
     }
 
-    static Optional<Advice> choose(List<Candidate> all, String where, String unit, List<Block> evidence) {
-        List<Candidate> full = all.stream()
-                .filter(one -> all.stream().noneMatch(other -> below(one.goodput, other.goodput, GOODPUT_MARGIN)))
+    private Advice advise(String method, List<Contest> contests, List<String> flags, List<Block> evidence) {
+        Candidate choice = choose();
+        List<Comparison> comparisons = all.stream()
+                .filter(rival -> !rival.equals(choice))
+                .map(rival -> deciding(choice, rival))
+                .sorted(Comparator.comparing(comparison -> comparison.finding().isSettled()))
                 .toList();
-        List<Candidate> best = full.stream()
-                .filter(one -> full.stream().noneMatch(other -> below(other.latency, one.latency, LATENCY_MARGIN)))
-                .toList();
-        return best.stream()
-                .max(Comparator.comparing((Candidate one) -> one.policy.equals(GRADIENT))
-                        .thenComparingDouble(one -> one.goodput.median()))
-                .map(choice -> {
-                    String reason = reason(choice, all, full, best, where, unit);
-                    return new Advice("policy", choice.policy, reason, evidence);
-                });
-    }
-
-    private static String reason(
-            Candidate choice,
-            List<Candidate> all,
-            List<Candidate> full,
-            List<Candidate> best,
-            String where,
-            String unit) {
-        String ranking;
-        if (best.size() > 1) {
-            ranking = "No clear difference between " + names(best) + ".";
-        } else if (full.size() > 1) {
-            ranking = "Of " + names(full) + ", which answered about as much, it was the quickest.";
-        } else {
-            double next = all.stream()
-                    .filter(other -> !other.equals(choice))
-                    .mapToDouble(other -> other.goodput.median())
-                    .max()
-                    .orElse(Double.NaN);
-            ranking = "It answered %s%s, and the next best %s."
-                    .formatted(Figures.with(choice.goodput.median(), unit), where, Figures.with(next, unit));
+        List<String> sentences =
+                new ArrayList<>(comparisons.stream().map(this::sentence).toList());
+        sentences.add(method);
+        sentences.add(
+                choice.policy().equals(GRADIENT)
+                        ? "The gradient finds the limit by itself, so it needs no number."
+                        : "A fixed limit has to be set again when the service changes.");
+        if (!comparisons.stream().allMatch(comparison -> comparison.finding().isSettled())) {
+            sentences.add(Verdict.REPEAT);
         }
-        return ranking
-                + (choice.policy.equals(GRADIENT)
-                        ? " The gradient finds the limit by itself, so it needs no number."
-                        : " A fixed limit has to be set again when the service changes.");
+        return new Advice(
+                "policy",
+                Optional.of(choice.policy()),
+                String.join(" ", sentences),
+                caveats(choice.policy(), contests, flags),
+                evidence);
     }
 
-    /** By more than the margin, and with no overlap between the rounds. */
-    private static boolean below(Rounds lower, Rounds higher, double margin) {
-        return lower.high() < higher.low() && lower.median() * margin < higher.median();
-    }
-
-    private static String names(List<Candidate> candidates) {
-        return ListFormat.getInstance(Locale.UK, ListFormat.Type.STANDARD, ListFormat.Style.FULL)
-                .format(candidates.stream().map(Candidate::policy).toList());
-    }
-
-    private static Row row(Overload overload, String policy) {
-        return new Row(
-                policy,
-                false,
-                overload.scenarios().stream()
-                        .map(scenario -> cell(scenario, policy))
-                        .toList());
-    }
-
-    private static Cell cell(Overload.Scenario scenario, String policy) {
-        double goodput = pooled(scenario, policy, Overload.Run::goodputPercent).median();
-        double millis = pooled(scenario, policy, Overload.Run::p50Millis).median();
-        Tone tone =
-                goodput < 70 ? Tone.POOR : goodput < 90 || millis > 2 * scenario.workMillis() ? Tone.FAIR : Tone.GOOD;
-        return new Cell(Figures.with(goodput, "%"), Figures.with(millis, "ms"), Double.NaN, tone);
-    }
-
-    /** The scenario whose figure is furthest in the bad {@code direction}. */
-    private static Rounds worst(Overload overload, Function<Overload.Scenario, Rounds> figure, int direction) {
-        ToDoubleFunction<Rounds> badness = rounds -> direction * rounds.median();
-        return overload.scenarios().stream()
-                .map(figure)
-                .max(Comparator.comparingDouble(badness))
+    private Candidate choose() {
+        List<Candidate> fullest = all.stream()
+                .filter(one -> all.stream().noneMatch(other -> goodput.favours(other.goodput(), one.goodput())))
+                .toList();
+        return fullest.stream()
+                .filter(one -> fullest.stream().noneMatch(other -> latency.favours(other.latency(), one.latency())))
+                .max(Comparator.comparing((Candidate one) -> !Contest.hasBadRound(one.goodput()))
+                        .thenComparing(one -> one.policy().equals(GRADIENT))
+                        .thenComparingDouble(one -> one.goodput().median()))
                 .orElseThrow();
+    }
+
+    /** Latency decides only where the medians of goodput do not, and a tie needs both to be level. */
+    private Comparison deciding(Candidate choice, Candidate rival) {
+        Comparison answers = Comparison.of(goodput, choice.policy(), choice.goodput(), rival.policy(), rival.goodput());
+        Comparison speed = Comparison.of(latency, choice.policy(), choice.latency(), rival.policy(), rival.latency());
+        boolean byLatency = !answers.mediansDiffer()
+                && (speed.mediansDiffer() || (answers.finding() == Finding.LEVEL && speed.finding() != Finding.LEVEL));
+        return byLatency ? speed : answers;
+    }
+
+    private String sentence(Comparison comparison) {
+        String rival = comparison.second().name();
+        String figures =
+                (comparison.measure().equals(goodput) ? " in answers: " : " in latency: ") + comparison.figures() + ".";
+        boolean ahead = comparison.better().equals(comparison.first());
+        return switch (comparison.finding()) {
+            case CLEAR -> (ahead ? "It is ahead of " : "It is behind ") + rival + figures;
+            case LEVEL -> "It is level with " + rival + ".";
+            case NOISY, TOO_FEW -> comparison.finding().capitalised() + " it from " + rival + figures;
+        };
+    }
+
+    /** The gradient's are given even where it lost, since it is the default. */
+    private static List<String> caveats(String choice, List<Contest> contests, List<String> flags) {
+        return Stream.concat(
+                        Stream.of(choice, GRADIENT)
+                                .distinct()
+                                .flatMap(policy -> contests.stream().flatMap(contest -> contest.caveats(policy))),
+                        flags.stream().map(flag -> "The run was flagged: " + flag + "."))
+                .toList();
     }
 
     private static Rounds slowdown(Overload.Scenario scenario, String policy) {
         return Rounds.of(
-                pooled(scenario, policy, Overload.Run::p50Millis).values(), p50 -> p50 / scenario.workMillis());
-    }
-
-    private static Rounds pooled(Overload.Scenario scenario, String policy, Function<Overload.Run, Rounds> figure) {
-        return together(scenario.runs().stream()
-                .filter(run -> run.policy().equals(policy))
-                .map(figure));
-    }
-
-    private static Rounds pooled(Service service, String policy, Function<Service.Trial, Rounds> figure) {
-        return together(service.trials().stream()
-                .filter(trial -> trial.policy().equals(policy))
-                .map(figure));
-    }
-
-    private static Rounds together(Stream<Rounds> parts) {
-        return new Rounds(parts.flatMap(rounds -> rounds.values().stream()).toList());
+                Contest.of(scenario).pooled(policy, Entry::p50Millis).values(), p50 -> p50 / scenario.workMillis());
     }
 }

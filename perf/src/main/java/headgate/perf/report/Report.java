@@ -13,11 +13,13 @@ import java.util.stream.Stream;
 public final class Report {
     private final Results results;
     private final Verdict verdict;
+    private final Optional<Section> answer;
     private final List<Section> sections;
 
     public Report(Results results) {
         this.results = results;
         verdict = Verdict.of(results);
+        answer = verdict.failure().isPresent() ? Optional.empty() : AnswerSection.of(results);
         sections = Stream.of(
                         results.service().map(ServiceSection::of),
                         results.overhead().map(OverheadSection::of),
@@ -29,11 +31,16 @@ public final class Report {
                 .toList();
     }
 
+    /** Why there is no recommendation, if the run failed. */
+    public Optional<Failure> failure() {
+        return verdict.failure();
+    }
+
     /** Writes report.html, one page that loads nothing from elsewhere, and returns its path. */
     public Path writeTo(Path folder) throws IOException {
         Path page = folder.resolve("report.html");
         // Files.writeString would refuse half a surrogate pair, which JSON can hold.
-        byte[] html = new Page().draw(origin(), verdict, sections).getBytes(StandardCharsets.UTF_8);
+        byte[] html = new Page().draw(origin(), answer, verdict, sections).getBytes(StandardCharsets.UTF_8);
         try {
             return Files.write(page, html);
         } catch (IOException e) {
@@ -41,15 +48,12 @@ public final class Report {
         }
     }
 
-    /** The main tables and the verdict. Beside other suites, the long lessons on threads are left to the page. */
+    /** The answer, the main tables and the verdict. Beside other suites, the long lessons on threads are left to the page. */
     public String text() {
+        Stream<Section> shown = sections.stream()
+                .filter(section -> sections.size() == 1 || !section.name().equals("Threads"));
         return new Terminal()
-                .draw(
-                        verdict,
-                        sections.stream()
-                                .filter(section ->
-                                        sections.size() == 1 || !section.name().equals("Threads"))
-                                .toList());
+                .draw(verdict, Stream.concat(answer.stream(), shown).toList());
     }
 
     private String origin() {

@@ -16,11 +16,14 @@ final class Terminal {
             line(section.name() + ": " + section.title());
             section.summary().forEach(this::block);
         }
-        if (!verdict.advice().isEmpty()) {
+        if (!verdict.advice().isEmpty() || verdict.failure().isPresent()) {
             line("");
             line("Verdict");
-            verdict.advice()
-                    .forEach(advice -> line("  %s: %s. %s".formatted(advice.key(), advice.choice(), advice.reason())));
+        }
+        verdict.failure().ifPresent(failure -> line("  No recommendation. " + failure.cause()));
+        for (Advice advice : verdict.advice()) {
+            line("  %s: %s. %s".formatted(advice.key(), advice.choice().orElse(Advice.NO_CHOICE), advice.reason()));
+            advice.caveats().forEach(caveat -> block(new Block.Warning(caveat)));
         }
         verdict.yaml().ifPresent(yaml -> {
             line("");

@@ -8,32 +8,42 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The engine and policy to use, as far as the suites that ran can tell, and the file that says so. */
-record Verdict(List<Advice> advice, Optional<String> yaml) {
+/**
+ * The engine and policy to use, as far as the suites that ran can tell, and the file that says so. A run that failed
+ * has neither.
+ */
+record Verdict(List<Advice> advice, Optional<String> yaml, Optional<Failure> failure) {
+    static final String REPEAT = "A longer run on an idle machine may tell.";
+
     private static final Set<String> FIXED = Set.of("bulkhead", "semaphore");
     private static final String EXAMPLE_SERVER = "http://127.0.0.1:9000";
 
     static Verdict of(Results results) {
+        Optional<Failure> failure = Failure.of(results);
+        if (failure.isPresent()) {
+            return new Verdict(List.of(), Optional.empty(), failure);
+        }
         Optional<Service> service = results.service();
         Optional<Advice> policy =
-                service.flatMap(PolicyAdvice::from).or(() -> results.overload().flatMap(PolicyAdvice::from));
-        Optional<Advice> engine = service.flatMap(own -> policy.flatMap(it -> EngineAdvice.from(own, it.choice())))
+                service.map(PolicyAdvice::from).or(() -> results.overload().map(PolicyAdvice::from));
+        Optional<String> chosen = policy.flatMap(Advice::choice);
+        Optional<Advice> engine = service.flatMap(own -> chosen.flatMap(it -> EngineAdvice.from(own, it)))
                 .or(() -> results.overhead().flatMap(EngineAdvice::from));
         return new Verdict(
                 Stream.concat(engine.stream(), policy.stream()).toList(),
-                policy.map(chosen -> yaml(engine, chosen.choice(), results)));
+                chosen.map(it -> yaml(engine.flatMap(Advice::choice), it, results)),
+                failure);
     }
 
-    private static String yaml(Optional<Advice> engine, String policy, Results results) {
+    private static String yaml(Optional<String> engine, String policy, Results results) {
         Optional<Service> service = results.service();
         Optional<Integer> fixed = service.flatMap(Service::saturation)
                 .map(Service.Saturation::maxConcurrent)
                 .or(() -> results.overload().map(Overload::fixedLimit))
                 .filter(_ -> FIXED.contains(policy));
-        return engine.map(chosen -> "engine: " + word(chosen.choice()) + "\n").orElse("")
+        return engine.map(chosen -> "engine: " + word(chosen) + "\n").orElse("")
                 + "pools:\n  app:\n"
                 + "    servers: [" + quoted(service.map(Service::origin).orElse(EXAMPLE_SERVER)) + "]\n"
-                + (service.isPresent() ? "    host: server\n" : "")
                 + (fixed.isPresent() && service.isEmpty()
                         ? "    # `headgate perf service` finds your service's number.\n"
                         : "")

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One figure, as each round measured it, in the order of the rounds. With no rounds, its statistics are NaN. */
 public record Rounds(@JsonValue List<Double> values) {
@@ -38,14 +38,8 @@ public record Rounds(@JsonValue List<Double> values) {
         return values.stream().max(Double::compare).orElse(Double.NaN);
     }
 
-    /** Whether every round here is below every round there. One round alone shows no spread, so it proves nothing. */
-    public boolean isClearlyBelow(Rounds other) {
-        return values.size() > 1 && other.values.size() > 1 && high() < other.low();
-    }
-
-    /** Divides round by round, which cancels what the machine did to both. */
-    public Rounds over(Rounds other) {
-        int paired = Math.min(values.size(), other.values.size());
-        return of(IntStream.range(0, paired).boxed().toList(), i -> values.get(i) / other.values.get(i));
+    /** These rounds and then the others'. */
+    public Rounds and(Rounds others) {
+        return new Rounds(Stream.concat(values.stream(), others.values.stream()).toList());
     }
 }

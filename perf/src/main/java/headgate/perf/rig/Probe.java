@@ -17,15 +17,10 @@ public final class Probe {
 
     /** The body of a GET. Throws for a status of 400 or more, and follows no redirect. */
     public static byte[] get(URI uri) throws IOException {
-        return get(uri, TIMEOUT);
-    }
-
-    /** As {@link #get(URI)}, waiting at most {@code timeout} at each step. */
-    public static byte[] get(URI uri, Duration timeout) throws IOException {
         HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
         connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout((int) timeout.toMillis());
-        connection.setReadTimeout((int) timeout.toMillis());
+        connection.setConnectTimeout((int) TIMEOUT.toMillis());
+        connection.setReadTimeout((int) TIMEOUT.toMillis());
         int status = connection.getResponseCode();
         if (status >= 400) {
             connection.disconnect();

@@ -9,10 +9,10 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** The other programs of this machine. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
-    static Optional<Path> onPath(String name) {
+    public static Optional<Path> onPath(String name) {
         return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, name).toAbsolutePath())
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))

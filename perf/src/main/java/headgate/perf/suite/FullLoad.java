@@ -43,7 +43,8 @@ record FullLoad(long answered, long failed, long wallNanos, long workNanos, long
     }
 
     double cpuMicros() {
-        return workNanos / 1000.0 / answered;
+        // The two clocks behind workNanos tick apart, so it can be a tick below zero.
+        return Math.max(0, workNanos) / 1000.0 / answered;
     }
 
     /** The share of one core that the process used. */

@@ -6,6 +6,7 @@ import headgate.perf.load.LoadThread;
 import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Tally;
+import headgate.perf.load.Target;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Overload.Moment;
 import headgate.perf.results.Rounds;
@@ -50,7 +51,7 @@ final class OverloadLane implements AutoCloseable {
                         ? key.upset().rateBefore()
                         : key.upset().rateAfter(),
                 TICK.multipliedBy(suite.ticks()));
-        load = OpenLoop.start(thread, gateway.resolve("/" + key.pool()), arrivals, DEADLINE, spans);
+        load = OpenLoop.start(thread, new Target(gateway.resolve("/" + key.pool())), arrivals, DEADLINE, spans);
     }
 
     Key key() {

@@ -49,8 +49,13 @@ final class Ramp {
         steps.add(step);
     }
 
-    boolean wasEverAnswered() {
-        return steps.stream().anyMatch(step -> step.tally().count(Outcome.OK) > 0);
+    /** False where requests fail whatever the load. A step too light to hold a request says nothing. */
+    boolean copedWithLightestStep() {
+        return steps.stream()
+                .filter(step -> step.tally().total() > 0)
+                .min(Comparator.comparingDouble(SteadyLoad::rate))
+                .filter(step -> !lostTooMany(step))
+                .isPresent();
     }
 
     /** The mean latency of the step that suffered least. */
@@ -101,8 +106,11 @@ final class Ramp {
                 .mapToDouble(other -> other.tally().millisAt(50))
                 .min()
                 .orElse(0);
-        return step.tally().count(Outcome.OK) < 0.9 * step.tally().total()
-                || step.tally().millisAt(50) > 2 * lighter + NOISE_MILLIS;
+        return lostTooMany(step) || step.tally().millisAt(50) > 2 * lighter + NOISE_MILLIS;
+    }
+
+    private static boolean lostTooMany(SteadyLoad step) {
+        return step.tally().count(Outcome.OK) < 0.9 * step.tally().total();
     }
 
     private Stream<SteadyLoad> answered() {

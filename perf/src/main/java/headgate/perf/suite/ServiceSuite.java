@@ -2,11 +2,12 @@ package headgate.perf.suite;
 
 import headgate.perf.load.Capacity;
 import headgate.perf.load.LimitedService;
+import headgate.perf.load.Outcome;
+import headgate.perf.load.Target;
 import headgate.perf.results.Rounds;
 import headgate.perf.results.Service;
 import headgate.perf.results.Service.Saturation;
 import headgate.perf.rig.Headgate;
-import headgate.perf.rig.Probe;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -16,13 +17,15 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
- * A user's own service. It gets one GET to see that it answers, and then evenly spaced ones, never above
+ * A user's own service. It gets single requests to see that it answers, and evenly spaced ones, never above
  * {@code maxRate} a second, for no more than {@code loadTime} in all.
  */
-public record ServiceSuite(URI target, double maxRate, Duration loadTime, Duration deadline) {
+public record ServiceSuite(UsersService service, double maxRate, Duration loadTime) {
     private static final int ROUNDS = 3;
     private static final List<String> POLICIES = List.of("bulkhead", "semaphore", "gradient");
     private static final Duration WARM_UP = Duration.ofSeconds(3);
+
+    private static final Duration GENERATOR_WARM_UP = Duration.ofMillis(500);
 
     /** A step with fewer requests than this says nothing. */
     private static final int LEAST_REQUESTS = 10;
@@ -32,26 +35,18 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
     }
 
     public Service run(Bench bench) throws IOException, InterruptedException {
-        try {
-            Probe.get(target, deadline);
-        } catch (IOException e) {
-            throw new IOException("a first request to " + origin() + " failed, so no load was sent: " + e, e);
-        }
+        service.checkAnswers(Duration.ofNanos((long) (1e9 / maxRate)));
         Ramp ramp = climb(bench.progress());
-        if (!ramp.wasEverAnswered()) {
-            throw new IOException(origin() + " answered nothing within the deadline, even at the lowest rate");
+        if (!ramp.copedWithLightestStep()) {
+            throw new IOException(
+                    origin() + " left over a tenth of the requests without a good answer in time, even"
+                            + " at the lowest rate, so there is no saturation to find. Check the requests, or lower --max-rate");
         }
         Optional<Saturation> saturation = ramp.saturation();
         double rate = saturation
                 .map(found -> Math.min(maxRate, 2 * found.perSecond()))
                 .orElse(maxRate);
         List<Trial> trials = compare(bench, ramp, rate);
-        double lag = Rounds.of(
-                        trials.stream()
-                                .flatMap(trial -> trial.rounds().stream())
-                                .toList(),
-                        SteadyLoad::lagMillis)
-                .high();
         return new Service(
                 origin(),
                 maxRate,
@@ -59,18 +54,40 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
                 saturation,
                 rate,
                 trials.stream().map(Trial::result).toList(),
-                Lag.flag(lag, Math.max(5, ramp.usualMillis() / 4)).stream().toList());
+                flags(trials, ramp));
     }
 
-    /** Takes at most two fifths of the time. */
-    private Ramp climb(Progress progress) throws InterruptedException {
-        Duration span = loadTime.multipliedBy(2).dividedBy(5L * Ramp.MOST_STEPS);
+    private static List<String> flags(List<Trial> trials, Ramp ramp) {
+        List<SteadyLoad> loads =
+                trials.stream().flatMap(trial -> trial.rounds().stream()).toList();
+        List<String> flags = new ArrayList<>();
+        Lag.flag(Rounds.of(loads, SteadyLoad::lagMillis).high(), Math.max(5, ramp.usualMillis() / 4))
+                .ifPresent(flags::add);
+        long failed = loads.stream()
+                .mapToLong(load -> load.tally().count(Outcome.FAILED))
+                .sum();
+        if (failed > 0) {
+            flags.add(failed + " requests through Headgate got an error, not a refusal, or lost their connection");
+        }
+        return flags;
+    }
+
+    /** Takes at most two fifths of the time. The first step is sent twice, and counts only once all is warm. */
+    private Ramp climb(Progress progress) throws IOException, InterruptedException {
+        Duration span = loadTime.multipliedBy(2).dividedBy(5L * (Ramp.MOST_STEPS + 1));
         Ramp ramp = new Ramp(LEAST_REQUESTS * 1e9 / span.toNanos(), maxRate);
+        Target target = service.directly();
+        progress.step("warming up the generator and the service");
+        try (LimitedService standIn = LimitedService.start(Capacity.UNLIMITED)) {
+            SteadyLoad.measure(new Target(standIn.uri()), 2000, GENERATOR_WARM_UP, WARM_UP, Duration.ZERO);
+        }
+        load("while warming up", target, ramp.next().orElseThrow(), span, ramp);
         for (int i = 0; i < Ramp.MOST_STEPS; i++) {
             OptionalDouble rate = ramp.next();
             if (rate.isPresent()) {
-                progress.step("directly, %.0f requests a second".formatted(rate.getAsDouble()));
-                ramp.add(load(target, rate.getAsDouble(), span, ramp));
+                String step = "directly, %.0f requests a second".formatted(rate.getAsDouble());
+                progress.step(step);
+                ramp.add(load(step, target, rate.getAsDouble(), span, ramp));
             }
         }
         return ramp;
@@ -94,22 +111,22 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
                 gateways.add(gateway);
                 FullLoad.run(gateway.proxy().uri().resolve("/warm-up"), WARM_UP);
                 for (String policy : policies) {
-                    URI uri = URI.create(gateway.proxy().uri() + "/" + policy + pathAndQuery());
-                    trials.add(new Trial(engine, policy, uri, new ArrayList<>()));
+                    Target target = service.through(gateway.proxy().uri(), "/" + policy);
+                    trials.add(new Trial(engine, policy, target, new ArrayList<>()));
                 }
             }
             int loadsLeft = ROUNDS * trials.size();
             for (int round = 0; round < ROUNDS; round++) {
                 for (Trial trial : Bench.inTurn(trials, round)) {
                     bench.progress().expect(span.multipliedBy(loadsLeft--));
-                    bench.progress()
-                            .step("%s with %s, round %d of %d"
-                                    .formatted(trial.engine(), trial.policy(), round + 1, ROUNDS));
-                    trial.rounds().add(load(trial.uri(), rate, span, ramp));
+                    String step =
+                            "%s with %s, round %d of %d".formatted(trial.engine(), trial.policy(), round + 1, ROUNDS);
+                    bench.progress().step(step);
+                    trial.rounds().add(load(step, trial.target(), rate, span, ramp));
+                    for (Headgate gateway : gateways) {
+                        gateway.proxy().child().checkAlive();
+                    }
                 }
-            }
-            for (Headgate gateway : gateways) {
-                gateway.proxy().child().checkAlive();
             }
         } finally {
             gateways.forEach(Headgate::close);
@@ -117,10 +134,14 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
         return trials;
     }
 
-    private SteadyLoad load(URI uri, double rate, Duration span, Ramp ramp) throws InterruptedException {
+    private SteadyLoad load(String step, Target target, double rate, Duration span, Ramp ramp)
+            throws IOException, InterruptedException {
         Duration usual = Duration.ofNanos((long) (ramp.usualMillis() * 1e6));
-        SteadyLoad load = SteadyLoad.measure(uri, rate, span, deadline, usual);
+        SteadyLoad load = SteadyLoad.measure(target, rate, span, service.deadline(), usual);
         load.coolDown(span.multipliedBy(2));
+        if (load.tally().count(Outcome.OK) < load.tally().total()) {
+            service.awaitRecovery(step, span);
+        }
         return load;
     }
 
@@ -132,7 +153,7 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
             String limit = policy.equals("gradient")
                     ? ""
                     : ", max-concurrent: " + ramp.saturation().orElseThrow().maxConcurrent();
-            pools.append("  %s: {servers: ['%s'], host: server, retry: {attempts: 1}, limit: {policy: %s%s}}\n"
+            pools.append("  %s: {servers: ['%s'], retry: {attempts: 1}, limit: {policy: %s%s}}\n"
                     .formatted(policy, origin(), policy, limit));
             routes.append("  - {path: /%s, strip-prefix: true, pool: %s}\n".formatted(policy, policy));
         }
@@ -140,15 +161,10 @@ public record ServiceSuite(URI target, double maxRate, Duration loadTime, Durati
     }
 
     private String origin() {
-        return target.getScheme() + "://" + target.getRawAuthority();
+        return service.origin().toString();
     }
 
-    private String pathAndQuery() {
-        return (target.getRawPath().isEmpty() ? "/" : target.getRawPath())
-                + (target.getRawQuery() == null ? "" : "?" + target.getRawQuery());
-    }
-
-    private record Trial(String engine, String policy, URI uri, List<SteadyLoad> rounds) {
+    private record Trial(String engine, String policy, Target target, List<SteadyLoad> rounds) {
         Service.Trial result() {
             return new Service.Trial(
                     engine,

@@ -1,10 +1,11 @@
 package headgate.perf.suite;
 
 import headgate.perf.load.Arrivals;
+import headgate.perf.load.LoadThread;
 import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Tally;
-import java.net.URI;
+import headgate.perf.load.Target;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -15,17 +16,18 @@ import java.util.concurrent.atomic.LongAdder;
  */
 record SteadyLoad(double rate, double goodput, Tally tally, double lagMillis) {
     /** Answers are counted over a span as long as the load's, shifted by {@code usualLatency}. */
-    static SteadyLoad measure(URI uri, double rate, Duration span, Duration deadline, Duration usualLatency)
+    static SteadyLoad measure(Target target, double rate, Duration span, Duration deadline, Duration usualLatency)
             throws InterruptedException {
         Tally tally = new Tally();
         LongAdder inTime = new LongAdder();
         long end = span.plus(usualLatency).toNanos();
-        try (OpenLoop load = OpenLoop.start(uri, Arrivals.even(_ -> rate, span), deadline, (due, nanos, outcome) -> {
-            tally.record(due, nanos, outcome);
-            if (outcome == Outcome.OK && due + nanos <= end) {
-                inTime.increment();
-            }
-        })) {
+        try (OpenLoop load = OpenLoop.start(
+                new LoadThread("load"), target, Arrivals.even(_ -> rate, span), deadline, (due, nanos, outcome) -> {
+                    tally.record(due, nanos, outcome);
+                    if (outcome == Outcome.OK && due + nanos <= end) {
+                        inTime.increment();
+                    }
+                })) {
             load.await();
             return new SteadyLoad(rate, inTime.sum() * 1e9 / span.toNanos(), tally, load.lagMillis());
         }

@@ -1,5 +1,6 @@
 package headgate.perf.suite;
 
+import headgate.perf.load.Target;
 import headgate.perf.rig.Usage;
 import java.net.URI;
 import java.time.Duration;
@@ -23,7 +24,7 @@ final class WarmUp {
         while (!isSteady(windows) && System.nanoTime() + WINDOW.toNanos() < end) {
             // Every load of a round takes part, or the rounds would make both JVMs compile all over again.
             FullLoad.run(uri.resolve("/large"), OTHER_LOADS);
-            SteadyLoad.measure(uri, OverheadRound.LATENCY_RATE, OTHER_LOADS, WINDOW, Duration.ZERO);
+            SteadyLoad.measure(new Target(uri), OverheadRound.LATENCY_RATE, OTHER_LOADS, WINDOW, Duration.ZERO);
             windows.add(FullLoad.measure(uri, FullLoad.CONNECTIONS, usage, WINDOW));
         }
         return isSteady(windows);

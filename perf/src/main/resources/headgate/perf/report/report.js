@@ -33,7 +33,10 @@ for (const figure of document.querySelectorAll("figure[data-chart]")) {
     width: figure.clientWidth,
     height: HEIGHT,
     scales: { x: { time: false }, y: { range: (_, low, high) => [0, (high || 1) * 1.08] } },
-    axes: [{ ...axis, label: chart.xLabel, size: 26, labelSize: 14, labelFont: "12px system-ui" }, { ...axis, size: 46 }],
+    axes: [
+      { ...axis, label: chart.xLabel, space: 64, size: 26, labelSize: 14, labelFont: "12px system-ui" },
+      { ...axis, size: 58 },
+    ],
     series: [{ label: chart.xLabel }, ...lines.map(series)],
     legend: { markers: { width: 0, fill: (plot, i) => plot.series[i].stroke() } },
     hooks: { drawAxes: [(plot) => drawMarker(plot, chart.marker)] },
@@ -41,3 +44,6 @@ for (const figure of document.querySelectorAll("figure[data-chart]")) {
   const plot = new uPlot(options, [chart.x, ...lines.map((line) => line.y)], figure);
   new ResizeObserver(() => plot.setSize({ width: figure.clientWidth, height: HEIGHT })).observe(figure);
 }
+
+// What is folded would be missing from the paper.
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((folded) => (folded.open = true)));

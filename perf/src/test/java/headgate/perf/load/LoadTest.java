@@ -11,8 +11,10 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -118,6 +120,27 @@ class LoadTest {
             load.await();
         }
         assertThat(outcomes).containsExactly(expected);
+    }
+
+    @Test
+    void aMixIsSentByItsWeights() {
+        Target target = new Target(
+                URI.create("http://127.0.0.1:1"),
+                List.of(new Request("GET", "/", List.of(), "", 9), new Request("PUT", "/", List.of(), "", 1)));
+
+        assertThat(Stream.generate(target::next)
+                        .limit(100)
+                        .filter(next -> next.request().method().equals("PUT")))
+                .hasSizeBetween(9, 11);
+    }
+
+    @Test
+    void theAnswerToAHeadEndsWithItsHead() {
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED)) {
+            Target target = new Target(service.uri(), List.of(new Request("HEAD", "/", List.of(), "", 1)));
+
+            assertThat(OneRequest.failure(target, PATIENT)).isEmpty();
+        }
     }
 
     private static Arrivals requests(int count) {

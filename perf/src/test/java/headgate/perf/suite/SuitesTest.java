@@ -1,7 +1,6 @@
 package headgate.perf.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import headgate.perf.results.Overhead;
 import headgate.perf.results.Threads;
@@ -9,7 +8,6 @@ import headgate.perf.rig.Lab;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -76,14 +74,5 @@ class SuitesTest {
         assertThat(batches)
                 .allSatisfy(variant ->
                         assertThat(variant.measuredMillis()).isGreaterThanOrEqualTo(variant.predictedMillis()));
-    }
-
-    @Test
-    void aServiceThatDoesNotAnswerGetsNoLoad() throws Exception {
-        URI nobody = URI.create("http://127.0.0.1:" + Lab.freePort() + "/?key=secret");
-
-        assertThatThrownBy(() -> new ServiceSuite(nobody, 10, Duration.ofSeconds(30), Duration.ofSeconds(1)).run(bench))
-                .hasMessageContaining("no load was sent")
-                .hasMessageNotContaining("secret");
     }
 }
