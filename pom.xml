@@ -12,6 +12,7 @@
   <modules>
     <module>shared-limits</module>
     <module>fleet-redis</module>
+    <module>spring-boot-starter</module>
     <module>gateway-core</module>
     <module>gateway-loom</module>
     <module>gateway-reactive</module>
@@ -205,10 +206,30 @@
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>headgate.limits.internal:headgate.limits.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <additionalOptions>--no-fonts</additionalOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <!-- A library is installed with no parent, so that its users inherit none of our BOMs. -->

@@ -84,29 +84,9 @@
           </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <excludePackageNames>headgate.limits.internal:headgate.limits.internal.*</excludePackageNames>
-              <doclint>all,-missing</doclint>
-              <quiet>true</quiet>
-              <additionalOptions>--no-fonts</additionalOptions>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

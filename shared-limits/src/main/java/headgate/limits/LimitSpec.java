@@ -3,8 +3,10 @@ package headgate.limits;
 import static java.util.Objects.requireNonNull;
 
 import headgate.limits.internal.yaml.LimitSection;
+import io.github.resilience4j.bulkhead.Bulkhead;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,8 @@ public final class LimitSpec {
     private final Mode mode;
     private final Scope scope;
     private final OptionalInt fallbackConcurrent;
+    /** The application's own bulkhead, where the spec was made from one. */
+    final @Nullable Bulkhead bulkhead;
 
     private LimitSpec(Builder builder) {
         policy = builder.policy;
@@ -34,11 +38,30 @@ public final class LimitSpec {
         mode = builder.mode;
         scope = builder.scope;
         fallbackConcurrent = builder.fallbackConcurrent;
+        bulkhead = builder.bulkhead;
     }
 
     /** Starts a spec with the policy's defaults. */
     public static Builder builder(Policy policy) {
         return new Builder(policy);
+    }
+
+    /**
+     * Starts a spec that puts a queue, of 4096 by default, before the application's own bulkhead. Each permit is one
+     * of the bulkhead's, so its size is the limit and its other users count too.
+     *
+     * @throws IllegalArgumentException if the bulkhead makes callers wait, which would block the queue
+     */
+    public static Builder queueBefore(Bulkhead bulkhead) {
+        if (!bulkhead.getBulkheadConfig().getMaxWaitDuration().isZero()) {
+            throw new IllegalArgumentException("the bulkhead " + bulkhead.getName()
+                    + " makes callers wait; set its max-wait-duration to 0, and use queue.timeout instead");
+        }
+        Builder builder = new Builder(Policy.BULKHEAD)
+                .maxConcurrent(bulkhead.getBulkheadConfig().getMaxConcurrentCalls())
+                .queueSize(DEFAULT_QUEUE_SIZE);
+        builder.bulkhead = bulkhead;
+        return builder;
     }
 
     /**
@@ -112,7 +135,9 @@ public final class LimitSpec {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof LimitSpec spec && settings().equals(spec.settings());
+        return other instanceof LimitSpec spec
+                && settings().equals(spec.settings())
+                && Objects.equals(bulkhead, spec.bulkhead);
     }
 
     @Override
@@ -149,6 +174,7 @@ public final class LimitSpec {
         private Mode mode = Mode.ENFORCE;
         private Scope scope = Scope.INSTANCE;
         private OptionalInt fallbackConcurrent = OptionalInt.empty();
+        private @Nullable Bulkhead bulkhead;
 
         private Builder(Policy policy) {
             this.policy = requireNonNull(policy, "policy");

@@ -5,6 +5,7 @@ import headgate.limits.internal.policy.BulkheadPolicy;
 import headgate.limits.internal.policy.LimitPolicy;
 import headgate.limits.internal.policy.NoLimitPolicy;
 import headgate.limits.internal.policy.SemaphorePolicy;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -25,7 +26,9 @@ record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
             gradient.reconfigure(next);
             return new Rules(next, gradient);
         }
-        if (next.policy() == spec.policy() && next.maxConcurrent() == spec.maxConcurrent()) {
+        if (next.policy() == spec.policy()
+                && next.maxConcurrent() == spec.maxConcurrent()
+                && Objects.equals(next.bulkhead, spec.bulkhead)) {
             return new Rules(next, policy);
         }
         return new Rules(next, newPolicy(next, policy.limitToHandOn(), clock));
@@ -56,7 +59,8 @@ record Rules(LimitSpec spec, LimitPolicy policy, long queueTimeoutNanos) {
     private static LimitPolicy newPolicy(LimitSpec spec, OptionalInt previousLimit, LongSupplier clock) {
         return switch (spec.policy()) {
             case GRADIENT -> new GradientPolicy(spec, previousLimit, clock);
-            case BULKHEAD -> new BulkheadPolicy(spec.maxConcurrent());
+            case BULKHEAD ->
+                spec.bulkhead == null ? new BulkheadPolicy(spec.maxConcurrent()) : new BulkheadPolicy(spec.bulkhead);
             case SEMAPHORE -> new SemaphorePolicy(spec.maxConcurrent());
             case NONE -> new NoLimitPolicy();
         };

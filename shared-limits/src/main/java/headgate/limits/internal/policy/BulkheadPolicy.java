@@ -6,11 +6,20 @@ import java.time.Duration;
 
 /** A resilience4j bulkhead that never waits. It is replaced, never resized: shrinking one blocks until calls end. */
 public final class BulkheadPolicy implements LimitPolicy {
-    private final int limit;
+    /** A bulkhead tells nobody when one of its other users gives a permit back, so waiters look this often. */
+    private static final long SHARED_RETRY_NANOS = Duration.ofMillis(10).toNanos();
+
     private final Bulkhead bulkhead;
+    private final long retryNanos;
+
+    /** Takes its permits from a bulkhead that has other users too. */
+    public BulkheadPolicy(Bulkhead shared) {
+        this.bulkhead = shared;
+        this.retryNanos = SHARED_RETRY_NANOS;
+    }
 
     public BulkheadPolicy(int limit) {
-        this.limit = limit;
+        this.retryNanos = Long.MAX_VALUE;
         this.bulkhead = Bulkhead.of(
                 "headgate",
                 BulkheadConfig.custom()
@@ -22,7 +31,12 @@ public final class BulkheadPolicy implements LimitPolicy {
 
     @Override
     public int limit() {
-        return limit;
+        return bulkhead.getBulkheadConfig().getMaxConcurrentCalls();
+    }
+
+    @Override
+    public long retryNanos() {
+        return retryNanos;
     }
 
     @Override

@@ -1,0 +1,5 @@
+/** Limits for a Spring Boot application, set under {@code headgate.limits}. */
+@NullMarked
+package headgate.spring;
+
+import org.jspecify.annotations.NullMarked;
