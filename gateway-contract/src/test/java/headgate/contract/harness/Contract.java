@@ -161,6 +161,7 @@ public abstract class Contract extends Rig {
 
     private void assertNoConnections(GatewayStatus status) {
         assertThat(status.clientConnections()).as("client connections left").isZero();
+        assertThat(status.memory().held()).as("memory left").isZero();
         assertThat(servers.stream().mapToInt(Server::openConnections).sum())
                 .as("connections that servers hold, against those that the gateway keeps idle")
                 .isLessThanOrEqualTo(serversIn(status)

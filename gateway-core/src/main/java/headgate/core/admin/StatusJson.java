@@ -31,7 +31,9 @@ final class StatusJson {
                 .writeBooleanProperty("draining", status.draining())
                 .writeNumberProperty("client_connections", status.clientConnections())
                 .writeNumberProperty("open_requests", status.calls())
-                .writeNumberProperty("buffered_bytes", status.bufferedBytes());
+                .writeNumberProperty("buffered_bytes", status.bufferedBytes())
+                .writeNumberProperty("memory_held_bytes", status.memory().held())
+                .writeNumberProperty("memory_budget_bytes", status.memory().budget());
         config(status);
 
         Map<String, Counts> byPool = telemetry.countsByPool();

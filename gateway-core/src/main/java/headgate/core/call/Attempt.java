@@ -118,6 +118,13 @@ final class Attempt implements Step.Forward {
         return triedBefore;
     }
 
+    /** Holds against the server that it closed or stalled within its response's body. */
+    void cutBody(long now) {
+        if (!ended) {
+            message.route.servers().cutBody(server, now);
+        }
+    }
+
     int number() {
         return triedBefore.size() + 1;
     }

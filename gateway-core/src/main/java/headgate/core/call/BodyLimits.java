@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class BodyLimits {
     private final Config.Clients clients;
     private final Traffic traffic;
+    private final CallMemory memory;
     private long maxBody;
     private long buffered;
     private boolean responseBuffered;
     private @Nullable Pace upload;
     private @Nullable Pace download;
 
-    BodyLimits(Config.Clients clients, Traffic traffic) {
+    BodyLimits(Config.Clients clients, Traffic traffic, CallMemory memory) {
+        this.memory = memory;
         this.clients = clients;
         this.traffic = traffic;
         this.maxBody = clients.maxBody();
@@ -38,6 +40,7 @@ final class BodyLimits {
         return request.framing() == Framing.LENGTH
                 && request.length() <= WireLimits.READ_AHEAD
                 && !request.expectsContinue()
+                && memory.upload.reserve()
                 && tryBuffer(request.length());
     }
 
@@ -45,7 +48,10 @@ final class BodyLimits {
     boolean tryReadAhead(ServerResponse response) {
         long bytes = response.framing() == Framing.LENGTH ? response.length() : WireLimits.READ_AHEAD;
         if (!responseBuffered) {
-            responseBuffered = !response.isStream() && bytes <= WireLimits.READ_AHEAD && tryBuffer(bytes);
+            responseBuffered = !response.isStream()
+                    && bytes <= WireLimits.READ_AHEAD
+                    && memory.download.reserve()
+                    && tryBuffer(bytes);
         }
         return responseBuffered;
     }

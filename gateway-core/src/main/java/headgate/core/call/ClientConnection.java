@@ -1,10 +1,9 @@
 package headgate.core.call;
 
 import headgate.core.http.Peer;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One client's socket, as counted against {@code clients.max-connections}. */
+/** One client's socket, as counted against {@code clients.max-connections} and the memory budget. */
 public final class ClientConnection {
     final Peer peer;
 
@@ -14,17 +13,48 @@ public final class ClientConnection {
     final ServerLogins logins = new ServerLogins();
 
     private final AtomicInteger count;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final MemoryBudget memory;
+    private final int ownBytes;
+    private volatile long inputBytes;
+    private boolean closed;
 
-    ClientConnection(Peer peer, boolean surplus, AtomicInteger count) {
+    /** The count and the memory have already been taken. */
+    ClientConnection(Peer peer, boolean surplus, AtomicInteger count, MemoryBudget memory, int ownBytes) {
         this.peer = peer;
         this.surplus = surplus;
         this.count = count;
+        this.memory = memory;
+        this.ownBytes = ownBytes;
+    }
+
+    /**
+     * Says how much memory the engine now keeps for input that belongs to no call, such as an unfinished head. Call it
+     * before waiting for more of that, and with 0 once none is kept.
+     *
+     * @return false if the budget has no room: refuse with {@link headgate.core.http.Reason#MEMORY_EXHAUSTED} and close
+     */
+    public boolean holdsInput(long bytes) {
+        return bytes == inputBytes || resizeInput(bytes);
+    }
+
+    private synchronized boolean resizeInput(long bytes) {
+        if (closed) {
+            return true;
+        }
+        if (bytes < inputBytes) {
+            memory.giveBack(inputBytes - bytes);
+        } else if (!memory.tryTake(bytes - inputBytes, MemoryBudget.Use.forSize(bytes))) {
+            return false;
+        }
+        inputBytes = bytes;
+        return true;
     }
 
     /** Call it when the socket closes. Safe to repeat, and from any thread. */
-    public void close() {
-        if (closed.compareAndSet(false, true)) {
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            memory.giveBack(ownBytes + inputBytes);
             count.decrementAndGet();
             logins.close();
         }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>The client of a stream may be silent, and may read at any pace, but must take something within {@code
  *       stall-timeout}.
  *   <li>The client's own deadline ends any wait but one for the client to take the response.
+ *   <li>A call ends at once when a body backs up and the memory budget has no room for it.
  * </ul>
  */
 public final class Deadlines {
@@ -44,6 +45,7 @@ public final class Deadlines {
     private final Leg fromServer;
     private final Leg toClient;
 
+    private @Nullable CallMemory memory;
     private long connectNanos;
     private long responseNanos;
     private long stallNanos;
@@ -91,12 +93,18 @@ public final class Deadlines {
 
     /** The time until a rule expires if nothing more is reported, or {@link #NEVER}. Zero or less once one has. */
     public long nanosLeft() {
+        if (isStarved()) {
+            return 0;
+        }
         long now = clock.getAsLong();
         return Math.min(clientDeadlineLeft(now), Math.min(clientLeft(now), serverLeft(now)));
     }
 
     /** Why the call must fail now, or null if it may go on. */
     public @Nullable Failure expired() {
+        if (isStarved()) {
+            return Failure.MEMORY_EXHAUSTED;
+        }
         long now = clock.getAsLong();
         if (clientDeadlineLeft(now) <= 0) {
             return Failure.DEADLINE_EXCEEDED;
@@ -108,6 +116,10 @@ public final class Deadlines {
             return stage == Stage.CONNECTING ? Failure.CONNECT_TIMEOUT : Failure.SERVER_TIMEOUT;
         }
         return null;
+    }
+
+    private boolean isStarved() {
+        return memory != null && memory.isStarved();
     }
 
     private long clientDeadlineLeft(long now) {
@@ -145,6 +157,12 @@ public final class Deadlines {
         long uploadQuiet = Math.min(now - fromClient.lastMovedAt(), now - toServer.lastMovedAt());
         long downloadQuiet = Math.min(now - fromServer.lastMovedAt(), now - toClient.lastMovedAt());
         return stallNanos - Math.min(leg.waitedNanos(now), Math.min(uploadQuiet, downloadQuiet));
+    }
+
+    void chargeTo(CallMemory call) {
+        memory = call;
+        toServer.chargeTo(call.upload);
+        toClient.chargeTo(call.download);
     }
 
     void setClientDeadline(long at) {

@@ -28,6 +28,8 @@ public enum Failure {
     BODY_TOO_LARGE(Reason.BODY_TOO_LARGE, false),
     /** No thread was free to run the call. */
     THREADS_EXHAUSTED(Reason.THREADS_EXHAUSTED, false),
+    /** The memory budget has no room for what the call holds. */
+    MEMORY_EXHAUSTED(Reason.MEMORY_EXHAUSTED, false),
     /** This process could not open a socket, which says nothing about the server. */
     OUT_OF_SOCKETS(Reason.TOO_MANY_CONNECTIONS, false);
 

@@ -1,6 +1,7 @@
 package headgate.core.call;
 
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of a call's four flows of bytes: from the client, to the server, from the server, or to the client. One thread
@@ -8,6 +9,7 @@ import java.util.function.LongSupplier;
  */
 public final class Leg {
     private final LongSupplier clock;
+    private CallMemory.@Nullable Flow flow;
     private long quota;
     private long moved;
 
@@ -40,6 +42,14 @@ public final class Leg {
             waitedNanos = now - waitingSince;
         }
         waiting = nowWaiting;
+        if (flow != null) {
+            flow.backedUp(nowWaiting);
+        }
+    }
+
+    /** For a leg towards a peer: what that peer has not taken is held in memory. */
+    void chargeTo(CallMemory.Flow memory) {
+        flow = memory;
     }
 
     /** The peer has given or taken so many more bytes. */

@@ -45,6 +45,7 @@ public final class ProxyCall implements AutoCloseable {
     private final ClientConnection client;
     private final ClientRequest request;
     private final Forwarding forwarding;
+    private final CallMemory memory;
     private final BodyLimits bodies;
     private final CallNotes notes;
     private final Deadlines deadlines;
@@ -76,15 +77,21 @@ public final class ProxyCall implements AutoCloseable {
         this.openedAt = traffic.now();
         this.request = new ClientRequest(head);
         this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
-        this.bodies = new BodyLimits(snapshot.config().clients(), traffic);
+        this.memory = new CallMemory(traffic.memory());
+        this.bodies = new BodyLimits(snapshot.config().clients(), traffic, memory);
         this.notes = new CallNotes(request, forwarding);
         this.deadlines = new Deadlines(snapshot.config().clients(), traffic.clock, openedAt);
         this.observer = snapshot.unrouted();
         this.edits = snapshot.edits();
+        deadlines.chargeTo(memory);
         traffic.calls.incrementAndGet();
     }
 
     public Step start() {
+        if (!memory.open(request)) {
+            notes.reason = Reason.MEMORY_EXHAUSTED;
+            return abort();
+        }
         Reason fault = request.fault();
         if (fault != null) {
             return reply(fault);
@@ -107,6 +114,9 @@ public final class ProxyCall implements AutoCloseable {
         }
         if (traffic.stage == Traffic.Stage.REFUSING) {
             return reply(Reason.DRAINING);
+        }
+        if (memory.isStarved()) {
+            return reply(Reason.MEMORY_EXHAUSTED);
         }
         if (!rules.allows(forwarding)) {
             return reply(Reason.FORBIDDEN);
@@ -154,8 +164,7 @@ public final class ProxyCall implements AutoCloseable {
             return reply(Reason.DEADLINE_EXCEEDED);
         }
         var admission = requireNonNull(permits).advance(notes.queuedNanos);
-        queued = admission instanceof Ticket;
-        if (clientGone || (queued && inputEnded)) {
+        if (clientGone) {
             return abort();
         }
         return switch (admission) {
@@ -172,10 +181,7 @@ public final class ProxyCall implements AutoCloseable {
                 Attempt first = Attempt.first(message, traffic.now());
                 yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : findSlot(first);
             }
-            case Ticket ticket -> {
-                waitingSince = traffic.now();
-                yield new Step.Wait(ticket);
-            }
+            case Ticket ticket -> await(ticket);
             case Refusal refusal -> reply(CallPermits.reasonFor(refusal));
         };
     }
@@ -199,14 +205,24 @@ public final class ProxyCall implements AutoCloseable {
             case Permit _ -> isPastClientDeadline() ? reply(Reason.DEADLINE_EXCEEDED) : forward(next);
             case Ticket ticket -> {
                 deadlines.awaitingSlot();
-                waitingSince = traffic.now();
-                yield new Step.Wait(ticket);
+                yield await(ticket);
             }
             case Refusal refusal -> reply(CallPermits.reasonFor(refusal));
         };
     }
 
+    /** While a request waits, its body backs up in the engine. */
+    private Step await(Ticket ticket) {
+        queued = true;
+        if (inputEnded) {
+            return abort();
+        }
+        waitingSince = traffic.now();
+        return memory.upload.reserve() ? new Step.Wait(ticket) : reply(Reason.MEMORY_EXHAUSTED);
+    }
+
     private Step forward(Attempt next) {
+        queued = false;
         deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
         attempt = next;
         notes.attempt = next;
@@ -273,6 +289,12 @@ public final class ProxyCall implements AutoCloseable {
         if (clientGone) {
             return abort();
         }
+        memory.responded(checked, checked.isStream());
+        // A long body will back up. Where the request may be sent again, a refusal is better than a cut.
+        boolean reservesNow = checked.length() > CallMemory.BACKLOG && request.isIdempotent();
+        if (memory.isStarved() || (reservesNow && !memory.download.reserve())) {
+            return reply(Reason.MEMORY_EXHAUSTED);
+        }
         notes.status = status;
         if (checked.isStream()) {
             deadlines.becomeStream();
@@ -305,6 +327,7 @@ public final class ProxyCall implements AutoCloseable {
 
     /** The response's last byte has been read. Call it before waiting on the client, since it frees the permit. */
     public void serverFinished() {
+        requireNonNull(attempt).server.finishedBody();
         release();
     }
 
@@ -328,6 +351,9 @@ public final class ProxyCall implements AutoCloseable {
     public Step failed(Failure failure) {
         if ((notes.status != 0 && !answeredEarly) || closed) {
             // The head is out, so all that is left is to show that the body is not whole.
+            if (failure.serversFault && !closed && notes.reason == null && isRelayingBody()) {
+                requireNonNull(attempt).cutBody(traffic.now());
+            }
             notes.reason = notes.reason == null ? failure.reason : notes.reason;
             return abort();
         }
@@ -367,6 +393,12 @@ public final class ProxyCall implements AutoCloseable {
     public boolean clientEndedInput() {
         inputEnded = true;
         return permits != null && (queued || response != null || !holdsForClient());
+    }
+
+    /** A stream has no planned end, so its being cut says little about the server. */
+    private boolean isRelayingBody() {
+        ServerResponse answered = response;
+        return answered != null && !answered.isStream();
     }
 
     private boolean holdsForClient() {
@@ -412,6 +444,7 @@ public final class ProxyCall implements AutoCloseable {
         try {
             release();
             bodies.release();
+            memory.close();
             notes.totalNanos = traffic.now() - openedAt;
             observer.ended(notes);
         } finally {
@@ -431,6 +464,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step answer(@Nullable Reason reason, OwnAnswer own) {
+        memory.answeredLocally();
         notes.status = own.status();
         notes.reason = reason;
         boolean malformed = request.fault() != null && request.head().protocol() != Protocol.HTTP_2;

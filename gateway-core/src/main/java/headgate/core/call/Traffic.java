@@ -17,6 +17,7 @@ public final class Traffic {
     final AtomicInteger calls = new AtomicInteger();
     volatile Stage stage = Stage.SERVING;
 
+    private final MemoryBudget memory = new MemoryBudget();
     private final AtomicLong bufferedBytes = new AtomicLong();
     final LongSupplier clock;
 
@@ -30,6 +31,10 @@ public final class Traffic {
 
     public int calls() {
         return calls.get();
+    }
+
+    public MemoryBudget memory() {
+        return memory;
     }
 
     public void enter(Stage next) {

@@ -22,6 +22,7 @@ import headgate.core.http.RequestHead;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.tls.Identity;
 import headgate.core.tls.ServerTls;
+import headgate.core.upstream.IdleBudget;
 import headgate.core.upstream.ServerPool;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Holds the configuration in force, and opens a {@link ProxyCall} for each request that an engine brings. */
 public final class Gateway implements AutoCloseable {
     private final Traffic traffic;
-    private final ConnectionLimit connections = new ConnectionLimit();
+    private final ConnectionLimit connections;
+    private final IdleBudget idleBudget;
     private final Reloader reloader;
     private final Dependencies dependencies;
     private final @Nullable ServerTls tls;
@@ -42,9 +44,12 @@ public final class Gateway implements AutoCloseable {
     public Gateway(ConfigSource source, Config config, Dependencies dependencies) throws ConfigException {
         this.dependencies = dependencies;
         this.traffic = new Traffic(dependencies.nanoTime());
+        this.connections = new ConnectionLimit(traffic);
+        this.idleBudget = new IdleBudget(connections::idleAllowed);
         Identity identity = identity(config);
         this.tls = identity == null ? null : new ServerTls(identity);
-        this.snapshot = new SnapshotBuilder(config, null, dependencies).apply();
+        this.snapshot = new SnapshotBuilder(config, null, dependencies, idleBudget).apply();
+        leaveMemoryFor(config);
         this.reloader = new Reloader(source, config, this::switchTo);
     }
 
@@ -96,6 +101,8 @@ public final class Gateway implements AutoCloseable {
                 connections.open(),
                 traffic.calls(),
                 traffic.bufferedBytes(),
+                new GatewayStatus.Memory(
+                        traffic.memory().held(), traffic.memory().max()),
                 current.pools().entrySet().stream()
                         .map(pool -> poolStatus(current, pool.getKey(), pool.getValue()))
                         .toList(),
@@ -138,11 +145,12 @@ public final class Gateway implements AutoCloseable {
         }
         List<String> changes = new ArrayList<>(ConfigChanges.between(running, next));
         Identity identity = identity(next);
-        SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies);
+        SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies, idleBudget);
 
         ErrorPage pageBefore = snapshot.errorPage();
         snapshot = builder.apply();
         builder.retireRest();
+        leaveMemoryFor(next);
         if (tls != null && identity != null && tls.present(identity)) {
             changes.add("tls: new certificate");
         }
@@ -151,6 +159,10 @@ public final class Gateway implements AutoCloseable {
         }
         builder.poolsWithNewTls().forEach(pool -> changes.add("pools." + pool + ".tls: new certificates"));
         return List.copyOf(changes);
+    }
+
+    private void leaveMemoryFor(Config config) {
+        traffic.memory().leaveRoomFor(config.routes().size() + config.pools().size());
     }
 
     private static @Nullable Identity identity(Config config) throws ConfigException {

@@ -16,6 +16,7 @@ import headgate.core.config.RouteConfig;
 import headgate.core.http.ErrorPage;
 import headgate.core.observe.Observers;
 import headgate.core.routing.Router;
+import headgate.core.upstream.IdleBudget;
 import headgate.core.upstream.ServerPool;
 import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
@@ -39,7 +40,8 @@ final class SnapshotBuilder {
     private final @Nullable ErrorPage errorPage;
     private final Observers.Prepared observers;
 
-    SnapshotBuilder(Config config, @Nullable Snapshot before, Dependencies dependencies) throws ConfigException {
+    SnapshotBuilder(Config config, @Nullable Snapshot before, Dependencies dependencies, IdleBudget idleBudget)
+            throws ConfigException {
         this.config = config;
         this.dependencies = dependencies;
         this.poolsBefore = before == null ? Map.of() : before.pools();
@@ -47,7 +49,8 @@ final class SnapshotBuilder {
         for (PoolConfig pool : config.pools().values()) {
             ServerPool servers = poolsBefore.get(pool.name());
             if (servers == null) {
-                servers = new ServerPool(pool, dependencies.nanoTime(), dependencies.names(), SnapshotBuilder::random);
+                servers = new ServerPool(
+                        pool, dependencies.nanoTime(), dependencies.names(), idleBudget, SnapshotBuilder::random);
             }
             updates.put(servers, servers.prepare(pool));
         }

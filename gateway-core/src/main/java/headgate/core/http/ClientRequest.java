@@ -46,6 +46,15 @@ public final class ClientRequest {
         return head;
     }
 
+    /** The length of the target and of the fields' names and values. */
+    public int headBytes() {
+        return head.target().length() + facts.bytes;
+    }
+
+    public int headLines() {
+        return facts.lines;
+    }
+
     public String originForm() {
         return target == null ? head.target() : target.originForm();
     }

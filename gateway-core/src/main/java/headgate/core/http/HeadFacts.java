@@ -19,6 +19,7 @@ final class HeadFacts implements FieldSink {
     boolean malformed;
 
     int lines;
+    int bytes;
     long length = -1;
     int lengths;
     boolean chunked;
@@ -50,6 +51,7 @@ final class HeadFacts implements FieldSink {
     @Override
     public void add(String name, String value) {
         lines++;
+        bytes += name.length() + value.length();
         malformed |= !Syntax.isField(name, value);
         switch (FieldKind.of(name)) {
             case HOST -> {

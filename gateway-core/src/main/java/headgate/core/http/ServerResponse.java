@@ -57,6 +57,11 @@ public final class ServerResponse {
         return facts.length;
     }
 
+    /** The length of the fields' names and values. */
+    public int headBytes() {
+        return facts.bytes;
+    }
+
     public boolean isPersistent() {
         return persistent;
     }

@@ -30,6 +30,9 @@ final class AccessLog implements AutoCloseable {
     static final int MAX_WAITING = 16_384;
 
     private static final System.Logger LOG = System.getLogger(AccessLog.class.getName());
+    /** Clients choose how long their lines are. */
+    static final int MAX_WAITING_CHARS = 4 << 20;
+
     private static final int MAX_REDIRECTS = 8;
     private static final int BATCH_BYTES = 64 * 1024;
 
@@ -44,6 +47,7 @@ final class AccessLog implements AutoCloseable {
 
     private final Queue<Item> items = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicInteger waitingChars = new AtomicInteger();
     private final AtomicInteger redirects = new AtomicInteger();
     private final LongAdder dropped = new LongAdder();
     private volatile boolean on;
@@ -108,12 +112,20 @@ final class AccessLog implements AutoCloseable {
         if (!on) {
             return;
         }
-        if (waiting.incrementAndGet() > MAX_WAITING) {
+        if (waiting.incrementAndGet() > MAX_WAITING || waitingChars.get() > MAX_WAITING_CHARS) {
             waiting.decrementAndGet();
             dropped.increment();
         } else {
-            items.add(AccessLine.of(route, pool, call));
+            AccessLine line = AccessLine.of(route, pool, call);
+            waitingChars.addAndGet(clientChars(line));
+            items.add(line);
         }
+    }
+
+    private static int clientChars(AccessLine line) {
+        return line.method().length()
+                + line.target().length()
+                + String.valueOf(line.host()).length();
     }
 
     long dropped() {
@@ -162,6 +174,7 @@ final class AccessLog implements AutoCloseable {
 
         private void append(AccessLine line) {
             waiting.decrementAndGet();
+            waitingChars.addAndGet(-clientChars(line));
             line.writeTo(batch);
             batchLines++;
             if (batch.size() >= BATCH_BYTES) {

@@ -42,6 +42,10 @@ final class GatewayMetrics {
         out.gauge("client_connections", "Open connections from clients.", none, status.clientConnections());
         out.gauge("open_requests", "Requests that have begun and not ended.", none, status.calls());
         out.gauge("buffered_bytes", "Body bytes that are read ahead.", none, (double) status.bufferedBytes());
+        out.gauge("memory_held_bytes", "Memory counted for connections and requests.", none, (double)
+                status.memory().held());
+        out.gauge("memory_budget_bytes", "The most that they may hold.", none, (double)
+                status.memory().budget());
         out.gauge("config_generation", "Rises when a reload is applied.", none, (double) status.generation());
         out.flag("config_valid", "0 while the last reload stands rejected.", none, status.configError() == null);
         out.counter("config_reload_failures", "Rejected reloads.", none, (double) status.failedReloads());

@@ -25,12 +25,16 @@ public record GatewayStatus(
         int clientConnections,
         int calls,
         long bufferedBytes,
+        Memory memory,
         List<Pool> pools,
         List<Route> routes) {
     public record Pool(
             String name, LimiterStatus limit, List<Server> servers, long retries, List<RefusedKey> mostRefused) {}
 
     public record RefusedKey(String key, long refused) {}
+
+    /** What connections and calls hold of the memory budget, in bytes. */
+    public record Memory(long held, long budget) {}
 
     /** A server is healthy if it passes its checks and is not ejected. */
     public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}

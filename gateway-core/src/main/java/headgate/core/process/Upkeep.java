@@ -1,6 +1,9 @@
 package headgate.core.process;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
+import headgate.core.call.ConnectionLimit;
+import headgate.core.call.MemoryBudget;
 import headgate.core.gateway.Gateway;
 import headgate.core.upstream.PoolUpkeep;
 import java.lang.System.Logger.Level;
@@ -22,22 +25,34 @@ final class Upkeep implements AutoCloseable {
 
     Upkeep(Gateway gateway) {
         PoolUpkeep pools = new PoolUpkeep();
-        threads.execute(() -> fitConnectionsToDescriptors(gateway));
+        threads.execute(() -> fitToProcess(gateway));
         repeat(POOLS_EVERY, () -> pools.tick(gateway.pools(), gateway.traffic().now()));
         repeat(WATCH_EVERY, gateway::reloadIfChanged);
     }
 
-    private static void fitConnectionsToDescriptors(Gateway gateway) {
+    /** Not at the start itself, which would wait for JMX to load. */
+    private static void fitToProcess(Gateway gateway) {
+        ConnectionLimit connections = gateway.connections();
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
             long max = system.getMaxFileDescriptorCount();
-            gateway.connections().fitTo(max - system.getOpenFileDescriptorCount());
-            int affordable = gateway.connections().affordable();
-            if (affordable < gateway.config().clients().maxConnections()) {
-                LOG.log(
-                        Level.INFO,
-                        () -> "With " + max + " open files allowed (ulimit -n), there is room for " + affordable
-                                + " clients");
-            }
+            connections.fitTo(max - system.getOpenFileDescriptorCount());
+            logRoom(gateway, max + " open files allowed (ulimit -n)", connections.descriptorsAllow());
+        }
+        long heap = Runtime.getRuntime().maxMemory();
+        long direct = Long.parseLong(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("MaxDirectMemorySize")
+                .getValue());
+        MemoryBudget memory = gateway.traffic().memory();
+        memory.fitTo(heap, direct == 0 ? heap : direct);
+        logRoom(
+                gateway,
+                "a memory budget of " + (memory.max() >> 20) + " MiB",
+                connections.memoryAllows(gateway.tls() != null));
+    }
+
+    private static void logRoom(Gateway gateway, String given, int clients) {
+        if (clients < gateway.config().clients().maxConnections()) {
+            LOG.log(Level.INFO, () -> "With " + given + ", there is room for " + clients + " clients");
         }
     }
 

@@ -13,9 +13,13 @@ public final class Endpoint {
     /** How long before the end of a server's keep-alive timeout its connections are given up. */
     private static final long KEEP_ALIVE_MARGIN_NANOS = Duration.ofSeconds(1).toNanos();
 
+    private static final long CROWDED_IDLE_NANOS = Duration.ofSeconds(1).toNanos();
+
     private final InetSocketAddress address;
     private final String host;
     private final @Nullable ClientTls tls;
+
+    private final IdleBudget budget;
 
     /** This endpoint, or the one of which it is a private copy. It holds the settings of both. */
     private final Endpoint shared;
@@ -27,7 +31,8 @@ public final class Endpoint {
     private volatile long keepAliveNanos = Long.MAX_VALUE;
     private volatile boolean retired;
 
-    Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig.Idle idle) {
+    Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig.Idle idle, IdleBudget budget) {
+        this.budget = budget;
         this.address = address;
         this.host = host;
         this.tls = tls;
@@ -40,6 +45,7 @@ public final class Endpoint {
         this.host = shared.host;
         this.tls = shared.tls;
         this.idle = shared.idle;
+        this.budget = shared.budget;
         this.shared = shared;
     }
 
@@ -86,9 +92,28 @@ public final class Endpoint {
         return retired || shared.retired;
     }
 
-    /** A private copy keeps a connection whatever the pool says, since a login would be lost with it. */
-    int maxIdle() {
-        return Math.max(shared.idle.max(), shared == this ? 0 : 1);
+    /** Counts one more idle connection, or returns false if it is not wanted. */
+    boolean tryKeep() {
+        // A login would be lost with its connection, and its client's spare descriptor covers it.
+        boolean holdsLogin = shared != this && idleCount.get() == 0;
+        budget.count.incrementAndGet();
+        boolean fits = idleCount.incrementAndGet() <= shared.idle.max() && budget.room() >= 0;
+        if ((fits || holdsLogin) && idleNanos() > 0) {
+            return true;
+        }
+        noLongerIdle();
+        return false;
+    }
+
+    void noLongerIdle() {
+        idleCount.decrementAndGet();
+        budget.count.decrementAndGet();
+    }
+
+    /** True if a connection that has idled so long must be closed. In a full budget it soon gives way to busier ones. */
+    boolean expires(long idledNanos) {
+        int room = shared == this ? budget.room() : Integer.MAX_VALUE;
+        return idledNanos >= idleNanos() || room < 0 || (room == 0 && idledNanos >= CROWDED_IDLE_NANOS);
     }
 
     /** How long a connection may idle and still be used. */

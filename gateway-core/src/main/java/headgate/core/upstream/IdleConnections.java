@@ -27,14 +27,13 @@ public final class IdleConnections<C> {
         if (stack == null || stack.isEmpty() || clock.getAsLong() - stack.getLast().since >= endpoint.idleNanos()) {
             return null;
         }
-        endpoint.idleCount.decrementAndGet();
+        endpoint.noLongerIdle();
         return stack.removeLast().connection;
     }
 
     /** Returns false if the connection is not wanted, and should be closed. */
     public synchronized boolean offer(Endpoint endpoint, C connection) {
-        if (endpoint.idleCount.incrementAndGet() > endpoint.maxIdle() || endpoint.idleNanos() == 0) {
-            endpoint.idleCount.decrementAndGet();
+        if (!endpoint.tryKeep()) {
             return false;
         }
         stacks.computeIfAbsent(endpoint, _ -> new ArrayDeque<>()).addLast(new Idle<>(connection, clock.getAsLong()));
@@ -47,19 +46,18 @@ public final class IdleConnections<C> {
         if (stack == null || !stack.removeIf(idle -> idle.connection.equals(connection))) {
             return false;
         }
-        endpoint.idleCount.decrementAndGet();
+        endpoint.noLongerIdle();
         return true;
     }
 
-    /** Takes out the connections that have idled too long or whose server is gone. Call it a few times a second. */
+    /** Takes out the connections that have idled too long, are too many or have lost their server. Call it a few times a second. */
     public synchronized List<C> takeExpired() {
         long now = clock.getAsLong();
         List<C> expired = new ArrayList<>();
         stacks.forEach((endpoint, stack) -> {
-            long timeout = endpoint.idleNanos();
-            while (!stack.isEmpty() && now - stack.getFirst().since >= timeout) {
+            while (!stack.isEmpty() && endpoint.expires(now - stack.getFirst().since)) {
                 expired.add(stack.removeFirst().connection);
-                endpoint.idleCount.decrementAndGet();
+                endpoint.noLongerIdle();
             }
         });
         stacks.values().removeIf(ArrayDeque::isEmpty);

@@ -29,6 +29,7 @@ public final class Server {
     private final String hostField;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicInteger failuresInARow = new AtomicInteger();
+    private final AtomicInteger cutsInARow = new AtomicInteger();
     private final AtomicInteger failedChecks = new AtomicInteger();
 
     private volatile List<Endpoint> endpoints;
@@ -121,10 +122,23 @@ public final class Server {
         signsOfLife.heard(latencyNanos);
     }
 
-    /** Notes an attempt that got no response, and returns how many in a row have. */
+    /** Notes the last byte of a response. */
+    public void finishedBody() {
+        if (cutsInARow.get() != 0) {
+            cutsInARow.set(0);
+        }
+    }
+
+    /** Notes a response that broke off. Its head has not ended the run of failures, whose length this returns. */
+    int cutBody() {
+        noteOutcome(true);
+        return cutsInARow.incrementAndGet() + failuresInARow.get();
+    }
+
+    /** Notes an attempt that got no response, and returns how many in a row have failed. */
     int failed() {
         noteOutcome(true);
-        return failuresInARow.incrementAndGet();
+        return failuresInARow.incrementAndGet() + cutsInARow.get();
     }
 
     private void noteOutcome(boolean failure) {
@@ -164,6 +178,7 @@ public final class Server {
 
     void startAfresh(long since) {
         failuresInARow.set(0);
+        cutsInARow.set(0);
         failureShare = 0;
         warmingSince = since;
         warming = true;

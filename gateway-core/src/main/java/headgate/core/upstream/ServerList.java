@@ -38,6 +38,7 @@ final class ServerList {
             PoolConfig config,
             @Nullable ClientTls tls,
             Map<String, List<InetAddress>> addresses,
+            IdleBudget budget,
             long now) {
         Map<Key, Server> known = new HashMap<>();
         Set<Endpoint> unused = new HashSet<>();
@@ -56,7 +57,12 @@ final class ServerList {
                         .findFirst()
                         .orElse(null);
                 List<Endpoint> endpoints = endpoints(
-                        url, own, server == null ? List.of() : server.endpoints(), url.secure() ? tls : null, config);
+                        url,
+                        own,
+                        server == null ? List.of() : server.endpoints(),
+                        url.secure() ? tls : null,
+                        config,
+                        budget);
                 if (server == null) {
                     server = new Server(url, urlOf(url, own.getFirst()), endpoints);
                     if (!before.isEmpty()) {
@@ -79,7 +85,8 @@ final class ServerList {
             List<InetAddress> addresses,
             List<Endpoint> before,
             @Nullable ClientTls tls,
-            PoolConfig pool) {
+            PoolConfig pool,
+            IdleBudget budget) {
         Map<InetAddress, Endpoint> endpoints = new LinkedHashMap<>();
         for (Endpoint endpoint : before) {
             InetAddress address = endpoint.address().getAddress();
@@ -91,7 +98,8 @@ final class ServerList {
         for (InetAddress address : addresses) {
             endpoints.computeIfAbsent(
                     address,
-                    _ -> new Endpoint(new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle()));
+                    _ -> new Endpoint(
+                            new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle(), budget));
         }
         return List.copyOf(endpoints.values());
     }

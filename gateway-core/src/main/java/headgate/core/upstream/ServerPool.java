@@ -24,6 +24,7 @@ public final class ServerPool {
 
     private final LongSupplier clock;
     private final NameLookup names;
+    private final IdleBudget idleBudget;
     private final Balancer balancer;
     private final RetryBudget retries;
     private final PerServerCap cap;
@@ -35,7 +36,9 @@ public final class ServerPool {
     private boolean retired;
 
     /** The pool has no servers until an update is applied. */
-    public ServerPool(PoolConfig config, LongSupplier nanoTime, NameLookup names, DoubleSupplier random) {
+    public ServerPool(
+            PoolConfig config, LongSupplier nanoTime, NameLookup names, IdleBudget idleBudget, DoubleSupplier random) {
+        this.idleBudget = idleBudget;
         this.config = config;
         this.clock = nanoTime;
         this.names = names;
@@ -127,8 +130,16 @@ public final class ServerPool {
 
     /** Notes an attempt that ended in a 502 or 504 of the gateway's own. */
     public void failed(Server server, long now) {
+        ejectAfter(server.failed(), server, now);
+    }
+
+    /** Notes a response whose body the server did not finish. */
+    public void cutBody(Server server, long now) {
+        ejectAfter(server.cutBody(), server, now);
+    }
+
+    private void ejectAfter(int inARow, Server server, long now) {
         PoolConfig.Eject eject = config.eject();
-        int inARow = server.failed();
         if (eject.afterFailures() > 0 && inARow >= eject.afterFailures()) {
             eject(server, now + eject.duration().toNanos(), now);
         }
@@ -139,9 +150,7 @@ public final class ServerPool {
         long out = servers.stream().filter(each -> each.isEjected(now)).count();
         if (!server.isEjected(now) && out < servers.size() / 2) {
             server.eject(until);
-            // The caller may be an event loop, which must not wait for the log.
-            Thread.startVirtualThread(() -> LOG.log(
-                    Level.WARNING, () -> "Pool " + config.name() + " ejected " + server.url() + " after failures"));
+            LOG.log(Level.WARNING, () -> "Pool " + config.name() + " ejected " + server.url() + " after failures");
         }
     }
 
@@ -168,7 +177,7 @@ public final class ServerPool {
 
     private void setAddresses(Map<String, List<InetAddress>> found, long now) {
         addresses = found;
-        servers = ServerList.update(servers, config, tls, found, now);
+        servers = ServerList.update(servers, config, tls, found, idleBudget, now);
     }
 
     /** A name that fails keeps its last addresses, so that an outage of DNS is not one of the service. */

@@ -43,6 +43,7 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     public CallRecord lastEnded;
 
     private final List<ProxyCall> calls = new ArrayList<>();
+    private final List<ClientConnection> clients = new ArrayList<>();
 
     public record Head(String method, String target, Protocol protocol, boolean streamContinues, List<String> lines)
             implements RequestHead {
@@ -96,10 +97,15 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     }
 
     public ClientConnection connect() {
-        return gateway.accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50000));
+        ClientConnection client = gateway.accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50000));
+        if (client != null) {
+            clients.add(client);
+        }
+        return client;
     }
 
     public ProxyCall open(ClientConnection client, RequestHead head) {
+        clients.add(client);
         calls.add(gateway.open(client, head));
         return calls.getLast();
     }
@@ -135,9 +141,11 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     @Override
     public void afterEach(ExtensionContext context) {
         calls.forEach(ProxyCall::close);
+        clients.forEach(ClientConnection::close);
         GatewayStatus status = gateway.status();
         assertThat(status.calls()).isZero();
         assertThat(status.bufferedBytes()).isZero();
+        assertThat(status.memory().held()).isZero();
         for (GatewayStatus.Pool pool : status.pools()) {
             assertThat(pool.limit().inFlight() + pool.limit().queued()).isZero();
             assertThat(pool.servers()).allMatch(server -> server.inFlight() == 0);

@@ -17,6 +17,7 @@ import java.net.SocketException;
 import java.security.cert.CertificateExpiredException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -122,5 +123,30 @@ class ServerConnectionsTest {
                 call.failed(forward.connectFailure(new SSLHandshakeException("no", new CertificateExpiredException())));
         assertThat(lines(((Step.Reply) step)::writeFields))
                 .contains("Proxy-Status: headgate; error=tls_certificate_error; details=\"connect-failed\"");
+    }
+
+    @Test
+    void bodiesCutInARowEjectAServerAndStreamsDoNot() throws Exception {
+        rig.start("pools: {app: {servers: [1, 2], balance: round-robin, eject: {after-failures: 2}}}");
+        Runnable whole = () -> {
+            ProxyCall call = rig.sent("/");
+            call.responded(200, Protocol.HTTP_1_1, fields("Content-Length: 9"));
+            call.serverFinished();
+        };
+        Consumer<String> cut = field -> {
+            ProxyCall call = rig.sent("/");
+            call.responded(200, Protocol.HTTP_1_1, fields(field));
+            call.failed(Failure.SERVER_CLOSED);
+            whole.run();
+        };
+        cut.accept("Content-Length: 9");
+        whole.run();
+        whole.run();
+        cut.accept("Content-Length: 9");
+        cut.accept("Content-Type: text/event-stream");
+        assertThat(rig.gateway.status().pools().getFirst().servers()).noneMatch(server -> server.ejected());
+        cut.accept("Transfer-Encoding: chunked");
+        assertThat(rig.gateway.status().pools().getFirst().servers().getFirst().ejected())
+                .isTrue();
     }
 }

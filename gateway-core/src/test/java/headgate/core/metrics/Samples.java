@@ -91,6 +91,7 @@ final class Samples {
                 0,
                 0,
                 0,
+                new GatewayStatus.Memory(0, 1),
                 Arrays.stream(pools)
                         .map(name -> new GatewayStatus.Pool(name, limit, servers, 0, List.of()))
                         .toList(),

@@ -17,6 +17,7 @@ class ServerPoolTest {
     private static final String THREE = "servers: ['127.0.0.1:1', '127.0.0.1:2', '127.0.0.1:3']";
 
     private long now;
+    private int idleAllowed = 100;
     private List<String> answers = List.of();
     private ServerPool pool;
 
@@ -24,7 +25,8 @@ class ServerPoolTest {
         PoolConfig config =
                 ConfigFile.parse("pools: {app: {" + settings + "}}").pools().get("app");
         if (pool == null) {
-            pool = new ServerPool(config, () -> now, this::lookUp, new Random(1)::nextDouble);
+            pool = new ServerPool(
+                    config, () -> now, this::lookUp, new IdleBudget(() -> idleAllowed), new Random(1)::nextDouble);
         }
         pool.apply(pool.prepare(config));
     }
@@ -204,5 +206,20 @@ class ServerPoolTest {
         pool.checked(server(0), "status 503");
         server(0).working(1);
         assertThat(usableAfterTimeouts(1)).isFalse();
+    }
+
+    @Test
+    void idleConnectionsOfAllServersShareABudgetAndGiveWay() throws Exception {
+        configure(THREE);
+        idleAllowed = 3;
+        IdleConnections<String> idle = new IdleConnections<>(() -> now);
+        List.of("a", "b", "c").forEach(each -> idle.offer(server(0).endpoint(), each));
+        assertThat(idle.offer(server(1).endpoint(), "d")).isFalse();
+        assertThat(idle.takeExpired()).isEmpty();
+        pass(Duration.ofSeconds(1));
+        assertThat(idle.takeExpired()).containsExactly("a");
+        assertThat(idle.offer(server(1).endpoint(), "d")).isTrue();
+        idleAllowed = 0;
+        assertThat(idle.takeExpired()).containsExactlyInAnyOrder("b", "c", "d");
     }
 }
