@@ -75,7 +75,7 @@ class ServerNameTest {
                 }
             });
             SSLSocket tls = (SSLSocket)
-                    ClientTls.read(new PoolConfig.Tls(trusted, null, null)).wrap(tcp, host);
+                    ClientTls.read(new PoolConfig.Tls(trusted, null, null)).wrap(tcp, host, false);
             SSLParameters parameters = tls.getSSLParameters();
             List<String> sent = parameters.getServerNames().stream()
                     .map(name -> new String(name.getEncoded(), StandardCharsets.US_ASCII))

@@ -6,8 +6,13 @@ import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
+import headgate.core.http.HeaderEdits;
 import headgate.core.upstream.Endpoint;
+import headgate.core.upstream.Http2Connections;
+import headgate.core.upstream.Http2Wire;
 import headgate.core.upstream.Server;
+import headgate.core.upstream.StreamLease;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +28,8 @@ final class Attempt implements Step.Forward {
             String target,
             MessageEdits edits,
             boolean bodyInMemory,
-            @Nullable ClientDeadline deadline) {}
+            @Nullable ClientDeadline deadline,
+            @Nullable Resends resends) {}
 
     final Server server;
     private final Message message;
@@ -34,6 +40,7 @@ final class Attempt implements Step.Forward {
     /** The address that this attempt uses, and after it those of the same server that the call has not tried. */
     private final List<Endpoint> addresses;
 
+    private volatile @Nullable StreamLease<?> lease;
     private boolean connected;
     private boolean reused;
     private boolean ended;
@@ -76,7 +83,15 @@ final class Attempt implements Step.Forward {
 
     /** Holds a failure before any response against the server, and returns the next attempt if one is safe. */
     @Nullable
-    Attempt afterFailure(Failure failure, boolean stillWanted, long now) {
+    Attempt afterFailure(Failure failure, boolean wanted, long now) {
+        Resends resends = message.resends;
+        StreamLease<?> stream = lease;
+        boolean stillWanted = wanted && (resends == null || resends.body.promise());
+        if (failure == Failure.NOT_PROCESSED
+                && resends != null
+                && resends.allowAnother(stream != null && stream.wasRetiredInOrder())) {
+            return stillWanted ? new Attempt(message, server, triedBefore, false) : null;
+        }
         // The server may close an idle connection just as a request sets out on it. That is no fault of the server.
         boolean staleConnection = failure == Failure.SERVER_CLOSED && reused && !needsNewConnection;
         if (staleConnection && replayable()) {
@@ -90,12 +105,17 @@ final class Attempt implements Step.Forward {
         if (!failure.serversFault) {
             return null;
         }
-        message.route.servers().failed(server, now);
+        if (stream == null || (connected && failure != Failure.SERVER_CLOSED) || stream.isFirstToLoseConnection()) {
+            message.route.servers().failed(server, now);
+        }
+        if (failure == Failure.BAD_RESPONSE && stream == null) {
+            server.speaksNoHttp1(pool().name());
+        }
         if (failure == Failure.SERVER_TIMEOUT || failure == Failure.BAD_RESPONSE) {
             // The server has done the work, or is still doing it.
             return null;
         }
-        if (connected && !replayable()) {
+        if (connected && !replayable() && failure != Failure.NOT_PROCESSED) {
             // The server may have acted on it, or the body is gone (RFC 9110, section 9.2.2).
             return null;
         }
@@ -119,8 +139,9 @@ final class Attempt implements Step.Forward {
     }
 
     /** Holds against the server that it closed or stalled within its response's body. */
-    void cutBody(long now) {
-        if (!ended) {
+    void cutBody(Failure failure, long now) {
+        StreamLease<?> stream = lease;
+        if (!ended && (stream == null || failure != Failure.SERVER_CLOSED || stream.isFirstToLoseConnection())) {
             message.route.servers().cutBody(server, now);
         }
     }
@@ -142,6 +163,14 @@ final class Attempt implements Step.Forward {
         sent = true;
     }
 
+    /** Notes a head or data from the server. */
+    void heard() {
+        StreamLease<?> stream = lease;
+        if (stream != null) {
+            stream.heard();
+        }
+    }
+
     boolean isSent() {
         return sent;
     }
@@ -151,9 +180,9 @@ final class Attempt implements Step.Forward {
         return sent ? now - sentAt : -1;
     }
 
-    /** True if the server goes on working whether or not anybody waits, and so keeps its permit. */
+    /** True if the server goes on working whether or not anybody waits, and so keeps its permit. gRPC cancels. */
     boolean outlivesClient() {
-        return sent && pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD;
+        return sent && pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD && !message.request.isGrpc();
     }
 
     /** Safe to repeat. */
@@ -161,6 +190,10 @@ final class Attempt implements Step.Forward {
         if (!ended) {
             ended = true;
             server.exit();
+            StreamLease<?> stream = lease;
+            if (stream != null && !connected) {
+                stream.close();
+            }
         }
     }
 
@@ -174,6 +207,8 @@ final class Attempt implements Step.Forward {
         Failure failure = ConnectFaults.classify(cause);
         if (failure == Failure.BAD_CERTIFICATE || failure == Failure.TLS_FAILED) {
             server.tlsFailed(pool().name(), cause);
+        } else if (failure == Failure.WRONG_PROTOCOL) {
+            server.speaksNoHttp2(pool().name(), cause.getCause() == null ? cause : cause.getCause());
         }
         return failure;
     }
@@ -185,11 +220,36 @@ final class Attempt implements Step.Forward {
 
     @Override
     public void writeFields(FieldSink sink) {
+        FieldSink wire = endpoint.isHttp2() ? ClientRequest.forHttp2(sink) : sink;
+        fields().forEach(message.deadline == null ? wire : message.deadline.updating(wire));
+    }
+
+    private Fields fields() {
+        Fields usual = to -> message.request.writeFields(to, host(), message.forwarding);
+        return message.edits.toServer(usual, message.request, message.forwarding);
+    }
+
+    private String host() {
         String host = pool().host() == PoolConfig.HostHeader.PRESERVE ? message.request.host() : null;
-        FieldSink fields = message.deadline == null ? sink : message.deadline.updating(sink);
-        Fields usual =
-                to -> message.request.writeFields(to, host == null ? server.hostField() : host, message.forwarding);
-        message.edits.toServer(usual, message.request, message.forwarding).forEach(fields);
+        return host == null ? server.hostField() : host;
+    }
+
+    @Override
+    public String authority() {
+        String edited = message.edits.request().equals(HeaderEdits.NONE) ? null : fields().first("Host");
+        return edited == null ? host() : edited;
+    }
+
+    @Override
+    public <W extends Http2Wire> StreamLease<W> lease(Http2Connections<W> connections) {
+        StreamLease<W> taken = connections.lease(endpoint, message.route.timeouts());
+        lease = taken;
+        return taken;
+    }
+
+    @Override
+    public List<ByteBuffer> uploadedBefore() {
+        return message.resends == null ? List.of() : message.resends.body.take();
     }
 
     @Override

@@ -31,6 +31,11 @@ final class BodyLimits {
         maxBody = Objects.requireNonNullElse(route.maxBody(), maxBody);
     }
 
+    /** A gRPC stream may carry any number of messages. */
+    void liftMaxBody() {
+        maxBody = Long.MAX_VALUE;
+    }
+
     boolean isTooLarge(long requestBytes) {
         return requestBytes > maxBody;
     }

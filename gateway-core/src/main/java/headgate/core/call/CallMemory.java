@@ -119,6 +119,15 @@ final class CallMemory {
         download.expect(Framing.NONE, 0);
     }
 
+    /** Takes more for a copy of the request's body, which then has this size. */
+    synchronized boolean takeForCopy(long more, long size) {
+        return take(more, Use.forSize(size));
+    }
+
+    synchronized void giveBackCopy(long bytes) {
+        giveBack(bytes);
+    }
+
     private boolean take(long bytes, Use use) {
         boolean granted = !closed && budget.tryTake(bytes, use);
         held += granted ? bytes : 0;

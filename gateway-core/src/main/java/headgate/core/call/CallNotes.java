@@ -2,6 +2,7 @@ package headgate.core.call;
 
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
@@ -21,6 +22,9 @@ final class CallNotes implements CallRecord {
 
     @Nullable
     CallPermits permits;
+
+    @Nullable
+    GrpcStatus grpcStatus;
 
     int status;
     boolean complete;
@@ -135,5 +139,10 @@ final class CallNotes implements CallRecord {
     @Override
     public boolean wouldRefuse() {
         return permits != null && permits.wouldRefuse();
+    }
+
+    @Override
+    public @Nullable GrpcStatus grpcStatus() {
+        return grpcStatus == null && request.isGrpc() && !complete ? GrpcStatus.CANCELLED : grpcStatus;
     }
 }

@@ -1,7 +1,9 @@
 package headgate.core.call;
 
+import headgate.core.upstream.WrongProtocolException;
 import java.net.BindException;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import javax.net.ssl.SSLException;
 
@@ -15,6 +17,12 @@ final class ConnectFaults {
         Failure failure = Failure.CONNECT_FAILED;
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+            if (cause instanceof WrongProtocolException) {
+                return Failure.WRONG_PROTOCOL;
+            }
+            if (cause instanceof SocketTimeoutException) {
+                return Failure.CONNECT_TIMEOUT;
+            }
             if (cause instanceof CertificateException) {
                 return Failure.BAD_CERTIFICATE;
             }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *       the client is waited on, since it may be waiting for the client too.
  *   <li>A client moves {@code min-rate}'s worth of bytes within each {@code stall-timeout} that it is waited on.
  *   <li>The client of a stream may be silent, and may read at any pace, but must take something within {@code
- *       stall-timeout}.
+ *       stall-timeout}. A stream that is silent both ways for {@code timeouts.stall} ends.
  *   <li>The client's own deadline ends any wait but one for the client to take the response.
  *   <li>A call ends at once when a body backs up and the memory budget has no room for it.
  * </ul>
@@ -127,7 +127,12 @@ public final class Deadlines {
     }
 
     private long clientLeft(long now) {
-        return Math.min(stream ? NEVER : paceLeft(fromClient, now), paceLeft(toClient, now));
+        return Math.min(stream ? silenceLeft(now) : paceLeft(fromClient, now), paceLeft(toClient, now));
+    }
+
+    /** Before its response head, a gRPC stream waits on nobody but its client. */
+    private long silenceLeft(long now) {
+        return stage == Stage.SENDING ? stallLeft(fromClient, now) : NEVER;
     }
 
     private long paceLeft(Leg leg, long now) {
@@ -176,6 +181,12 @@ public final class Deadlines {
 
     void awaitingSlot() {
         stage = Stage.LOCAL;
+    }
+
+    /** An HTTP/2 connection times its own connect, and then has the response timeout to send its SETTINGS. */
+    void connectingHttp2(PoolConfig.Timeouts timeouts, long now) {
+        connecting(timeouts, now);
+        connectNanos += responseNanos;
     }
 
     void connecting(PoolConfig.Timeouts timeouts, long now) {

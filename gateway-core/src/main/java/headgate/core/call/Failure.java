@@ -1,6 +1,7 @@
 package headgate.core.call;
 
 import headgate.core.http.Reason;
+import org.apache.hc.core5.http2.H2Error;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong on a socket. Telling these apart is an engine's only judgement. */
@@ -14,6 +15,14 @@ public enum Failure {
     CONNECT_TIMEOUT(Reason.CONNECT_TIMEOUT, true),
     /** The server closed or reset the connection before the first byte of its response, or within the body. */
     SERVER_CLOSED(Reason.SERVER_CLOSED, true),
+    /** An HTTP/2 server reset the stream, and keeps the connection. */
+    STREAM_RESET(Reason.SERVER_CLOSED, true),
+    /**
+     * An HTTP/2 server is known not to have acted on the request: its GOAWAY names an earlier stream, it sent
+     * REFUSED_STREAM, or the stream could not be opened.
+     */
+    NOT_PROCESSED(Reason.STREAM_REFUSED, true),
+    WRONG_PROTOCOL(Reason.WRONG_PROTOCOL, true),
     /** The response is not HTTP, or its head was cut short. */
     BAD_RESPONSE(Reason.BAD_RESPONSE, true),
     /** The server sent no response head in time, or stalled while reading or sending a body. */
@@ -41,6 +50,11 @@ public enum Failure {
     Failure(@Nullable Reason reason, boolean serversFault) {
         this.reason = reason;
         this.serversFault = serversFault;
+    }
+
+    /** The failure for an HTTP/2 server's RST_STREAM before the end of its response. */
+    public static Failure ofReset(long errorCode) {
+        return errorCode == H2Error.REFUSED_STREAM.getCode() ? NOT_PROCESSED : STREAM_RESET;
     }
 
     /** True if another address of the same server may do better. A family that this host lacks has no local ports. */

@@ -8,6 +8,8 @@ import headgate.core.http.ErrorPage;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
+import headgate.core.http.Grpc;
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.OwnAnswer;
 import headgate.core.http.Problem;
 import headgate.core.http.Protocol;
@@ -21,6 +23,7 @@ import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +64,14 @@ public final class ProxyCall implements AutoCloseable {
     /** The client has had its answer, and the call only waits for the server to finish. */
     private boolean answeredEarly;
 
+    /** The response is a gRPC call's, whose outcome comes with its trailers. */
+    private boolean awaitsGrpcStatus;
+
+    private boolean cutWithTrailers;
     private boolean closed;
+
+    /** Only towards an HTTP/2 server. */
+    private @Nullable Resends resends;
 
     private volatile boolean clientGone;
     private volatile boolean inputEnded;
@@ -128,6 +138,16 @@ public final class ProxyCall implements AutoCloseable {
         if (bodies.isTooLarge(request.length())) {
             return reply(Reason.BODY_TOO_LARGE);
         }
+        if (route.pool().protocol() == PoolConfig.ServerProtocol.HTTP2) {
+            if (request.isWebSocket()) {
+                return reply(Reason.WEBSOCKET_UNSUPPORTED);
+            }
+            resends = new Resends(new SentBody(memory));
+            if (request.isGrpc() && request.framing() == Framing.CHUNKED) {
+                deadlines.becomeStream();
+                bodies.liftMaxBody();
+            }
+        }
         clientDeadline = ClientDeadline.of(request, snapshot.config().deadlineHeader(), traffic.clock, openedAt);
         if (clientDeadline != null) {
             deadlines.setClientDeadline(clientDeadline.at());
@@ -177,7 +197,8 @@ public final class ProxyCall implements AutoCloseable {
                         target,
                         edits,
                         bodyInMemory,
-                        clientDeadline);
+                        clientDeadline,
+                        resends);
                 Attempt first = Attempt.first(message, traffic.now());
                 yield first == null ? reply(Reason.NO_HEALTHY_SERVER) : findSlot(first);
             }
@@ -223,7 +244,11 @@ public final class ProxyCall implements AutoCloseable {
 
     private Step forward(Attempt next) {
         queued = false;
-        deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
+        if (next.endpoint().isHttp2()) {
+            deadlines.connectingHttp2(requireNonNull(route).timeouts(), traffic.now());
+        } else {
+            deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
+        }
         attempt = next;
         notes.attempt = next;
         return next;
@@ -250,6 +275,14 @@ public final class ProxyCall implements AutoCloseable {
         return !bodies.isTooLarge(total);
     }
 
+    /** As {@link #uploaded(int)}, and needed towards an HTTP/2 server. It may copy the piece, and does not move it. */
+    public boolean uploaded(ByteBuffer piece) {
+        if (resends != null && !bodyInMemory) {
+            resends.body.add(piece);
+        }
+        return uploaded(piece.remaining());
+    }
+
     /** Call it just before the write that carries the request's last bytes, so that no response can overtake it. */
     public void requestSent() {
         long now = traffic.now();
@@ -259,7 +292,20 @@ public final class ProxyCall implements AutoCloseable {
 
     /** Unless the step is a Relay or a Tunnel, the engine closes the connection that this response came on. */
     public Step responded(int status, Protocol protocol, Fields fields) {
-        ServerResponse checked = ServerResponse.check(request, status, protocol, fields);
+        return responded(status, fields, ServerResponse.check(request, status, protocol, fields));
+    }
+
+    /**
+     * As {@link #responded}, from an HTTP/2 server. If the relay's framing is {@code NONE}, the head must end an HTTP/2
+     * client's stream too, as gRPC's trailers-only answer needs.
+     *
+     * @param fields without {@code :status}
+     */
+    public Step respondedHttp2(int status, Fields fields, boolean endsStream) {
+        return responded(status, fields, ServerResponse.checkHttp2(request, status, fields, endsStream));
+    }
+
+    private Step responded(int status, Fields fields, @Nullable ServerResponse checked) {
         if (checked == null) {
             return failed(Failure.BAD_RESPONSE);
         }
@@ -271,17 +317,20 @@ public final class ProxyCall implements AutoCloseable {
         }
         long now = traffic.now();
         deadlines.responded(now);
-        // A server that gives up at the client's deadline has not failed.
-        boolean gaveUp = status >= 500 && clientDeadline != null && (status == 504 || clientDeadline.hasPassed(now));
-        if (!gaveUp) {
-            current.server.answered(status);
-        }
+        current.heard();
+        dropSentBody();
         notes.serverNanos = current.latencyNanos(now);
         if (status < 500) {
             current.server.working(notes.serverNanos);
         }
-        if (notes.serverNanos >= 0) {
-            held.sample(gaveUp ? Outcome.FAILED : outcomeOf(status), notes.serverNanos);
+        if (!request.isGrpc()) {
+            judge(status, now);
+        } else if (status != 200) {
+            notes.grpcStatus = GrpcStatus.ofHttp(status);
+            judge(status, now);
+        } else {
+            awaitsGrpcStatus = true;
+            trailers(fields);
         }
         if (answeredEarly) {
             return finished();
@@ -310,6 +359,43 @@ public final class ProxyCall implements AutoCloseable {
         return new Step.Relay(checked, relayed, clientProtocol, endsByClosing || closesClient());
     }
 
+    /** Call it with the response's trailers, before {@link #serverFinished}. */
+    public void trailers(Fields trailers) {
+        GrpcStatus status = awaitsGrpcStatus ? GrpcStatus.in(trailers) : null;
+        if (status != null) {
+            awaitsGrpcStatus = false;
+            notes.grpcStatus = status;
+            judge(status.likeHttp(), traffic.now());
+        }
+    }
+
+    /**
+     * Ask on {@link Step.Abort}. If it is not null, end the client's response with these trailers in place of cutting it
+     * off, so that a gRPC client learns why.
+     */
+    public @Nullable Fields abortTrailers() {
+        Reason reason = notes.reason;
+        return reason != null && cutWithTrailers ? Grpc.trailers(reason) : null;
+    }
+
+    /** Tells the server's record and the limits how the call went. */
+    private void judge(int status, long now) {
+        // A server that gives up at the client's deadline has not failed.
+        boolean gaveUp = status >= 500 && clientDeadline != null && (status == 504 || clientDeadline.hasPassed(now));
+        if (!gaveUp) {
+            requireNonNull(attempt).server.answered(status);
+        }
+        if (notes.serverNanos >= 0) {
+            requireNonNull(permits).sample(gaveUp ? Outcome.FAILED : outcomeOf(status), notes.serverNanos);
+        }
+    }
+
+    private void dropSentBody() {
+        if (resends != null) {
+            resends.body.drop();
+        }
+    }
+
     private static Outcome outcomeOf(int status) {
         if (status == 503 || status == 429) {
             return Outcome.OVERLOADED;
@@ -335,6 +421,7 @@ public final class ProxyCall implements AutoCloseable {
     public void downloaded(int bytes) {
         deadlines.fromServer().moved(bytes);
         notes.responseBytes += bytes;
+        requireNonNull(attempt).heard();
         // A tunnel's pings and an error's body do not show that requests are served.
         if (notes.status >= 200 && notes.status < 500) {
             requireNonNull(attempt).server.working(0);
@@ -348,13 +435,22 @@ public final class ProxyCall implements AutoCloseable {
         return Step.Done.DONE;
     }
 
-    public Step failed(Failure failure) {
+    public Step failed(Failure reported) {
+        // A gRPC server resets the stream at the client's deadline, perhaps before our own timer has run.
+        Failure failure =
+                reported == Failure.STREAM_RESET && isPastClientDeadline() ? Failure.DEADLINE_EXCEEDED : reported;
         if ((notes.status != 0 && !answeredEarly) || closed) {
             // The head is out, so all that is left is to show that the body is not whole.
             if (failure.serversFault && !closed && notes.reason == null && isRelayingBody()) {
-                requireNonNull(attempt).cutBody(traffic.now());
+                requireNonNull(attempt).cutBody(failure, traffic.now());
             }
             notes.reason = notes.reason == null ? failure.reason : notes.reason;
+            if (awaitsGrpcStatus && failure.reason != null) {
+                notes.grpcStatus = GrpcStatus.of(failure.reason);
+                // Trailers would wait behind the data that a stalled client is not taking.
+                cutWithTrailers = request.head().protocol() == Protocol.HTTP_2
+                        && !deadlines.toClient().isWaiting();
+            }
             return abort();
         }
         Attempt current = attempt;
@@ -458,6 +554,10 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step answer(Reason reason) {
+        if (request.isGrpc()) {
+            notes.grpcStatus = GrpcStatus.of(reason);
+            return answer(reason, Grpc.trailersOnly(reason, forwarding.requestId()));
+        }
         OwnAnswer problem = Problem.of(reason).answer(forwarding.requestId());
         ErrorPage page = snapshot.errorPage();
         return answer(reason, page == null ? problem : page.inPlaceOf(problem, request));
@@ -491,6 +591,7 @@ public final class ProxyCall implements AutoCloseable {
 
     private void release() {
         deadlines.serverDone();
+        dropSentBody();
         Attempt current = attempt;
         if (current != null) {
             current.end();

@@ -9,8 +9,12 @@ import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.ServerResponse;
 import headgate.core.upstream.Endpoint;
+import headgate.core.upstream.Http2Connections;
+import headgate.core.upstream.Http2Wire;
+import headgate.core.upstream.StreamLease;
 import headgate.limits.Ticket;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an engine does next for a {@link ProxyCall}. Any step may also end in {@link ProxyCall#failed}. */
@@ -22,9 +26,14 @@ public sealed interface Step {
     record Wait(Ticket ticket) implements Step {}
 
     /**
-     * Send the request as HTTP/1.1, and read the response head while the body is still being sent. Interim responses
+     * Send the request, and read the response head while the body is still being sent. Interim responses
      * other than 101 are dropped. Reports {@link ProxyCall#connected} and {@link ProxyCall#requestSent}, and ends in
      * {@link ProxyCall#responded}. Whenever it ends otherwise, the connection to the server is closed.
+     *
+     * <p>To an {@linkplain Endpoint#isHttp2 HTTP/2 endpoint}: take a {@link #lease}, and wait until it is ready. Report
+     * {@code connected}, send the head and {@link #uploadedBefore}, and go on with the body, reporting {@link
+     * ProxyCall#uploaded(ByteBuffer)}. It ends in {@link ProxyCall#respondedHttp2}, or else the stream is reset. After
+     * {@link Failure#NOT_PROCESSED} another Forward follows, so the client's body must outlast a failed one.
      */
     non-sealed interface Forward extends Step {
         Endpoint endpoint();
@@ -34,8 +43,23 @@ public sealed interface Step {
 
         String target();
 
-        /** Gives every field, with Host and the one that frames the body. */
+        /**
+         * Gives every field. For HTTP/1.1 that includes Host and the one that frames the body. For HTTP/2 the names are
+         * in lower case, and the engine adds only the four pseudo-fields.
+         */
         void writeFields(FieldSink sink);
+
+        /** HTTP/2's {@code :authority}. */
+        String authority();
+
+        /** A place on an HTTP/2 connection. If it fails to become ready, {@link #connectFailure} takes the cause. */
+        <W extends Http2Wire> StreamLease<W> lease(Http2Connections<W> connections);
+
+        /**
+         * Every piece that has been reported as uploaded so far, to be sent again and not reported again. Ask once,
+         * after {@code connected}. The engine itself remembers whether the body had ended, and its trailers.
+         */
+        List<ByteBuffer> uploadedBefore();
 
         Framing framing();
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record PoolConfig(
         String name,
         List<ServerUrl> servers,
+        ServerProtocol protocol,
         Balance balance,
         HostHeader host,
         Timeouts timeouts,
@@ -23,6 +24,12 @@ public record PoolConfig(
 
     public PoolConfig {
         servers = List.copyOf(servers);
+    }
+
+    /** What the servers speak. HTTP/2 is by prior knowledge without TLS, and by ALPN with it. */
+    public enum ServerProtocol {
+        HTTP1,
+        HTTP2
     }
 
     /** How a request's server is chosen. */
@@ -52,8 +59,16 @@ public record PoolConfig(
     /** {@code attempts} counts the first; {@code budget} is a share of requests, so 0.1 for 10%. */
     public record Retry(int attempts, double budget, int minPerSecond) {}
 
-    /** Active checks. */
-    public record Health(String path, Duration every) {}
+    /** Active checks: a GET of {@code path}, or else gRPC's health service, asked about the service {@code grpc}. */
+    public record Health(
+            @Nullable String path,
+            @Nullable String grpc,
+            @Nullable String host,
+            Duration every) {
+        public String target() {
+            return path == null ? "/grpc.health.v1.Health/Check" : path;
+        }
+    }
 
     /** A server is left out for {@code duration} after so many failures in a row; 0 means never. */
     public record Eject(int afterFailures, Duration duration) {}

@@ -86,6 +86,25 @@ public final class ClientRequest {
         return facts.logsIn;
     }
 
+    public boolean isGrpc() {
+        return facts.grpc;
+    }
+
+    public boolean isWebSocket() {
+        String offer = upgrade();
+        return offer != null && offer.toLowerCase(Locale.ROOT).contains("websocket");
+    }
+
+    /** Turns the fields for an HTTP/1.1 server into those for an HTTP/2 one (RFC 9113, section 8.2). */
+    public static FieldSink forHttp2(FieldSink sink) {
+        return (name, value) -> {
+            switch (FieldKind.of(name)) {
+                case HOST, CONNECTION, TRANSFER_ENCODING, UPGRADE, HOP_BY_HOP -> {}
+                default -> sink.add(name.toLowerCase(Locale.ROOT), value);
+            }
+        };
+    }
+
     public boolean isHead() {
         return head.method().equals("HEAD");
     }
@@ -116,19 +135,7 @@ public final class ClientRequest {
 
     /** The first line of this name, or null. */
     public @Nullable String field(String name) {
-        var first = new FieldSink() {
-            @Nullable
-            String found;
-
-            @Override
-            public void add(String each, String value) {
-                if (found == null && each.equalsIgnoreCase(name)) {
-                    found = value;
-                }
-            }
-        };
-        head.forEach(first);
-        return first.found;
+        return head.first(name);
     }
 
     /** Gives the fields that a server gets. */
@@ -173,7 +180,7 @@ public final class ClientRequest {
         if (upgrade != null) {
             sink.add("Connection", "Upgrade");
             sink.add("Upgrade", upgrade);
-        } else if (facts.wantsTrailers) {
+        } else if (facts.wantsTrailers || facts.grpc) {
             sink.add("Connection", "TE");
             sink.add("TE", "trailers");
         }

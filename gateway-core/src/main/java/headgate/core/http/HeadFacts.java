@@ -30,6 +30,7 @@ final class HeadFacts implements FieldSink {
     boolean expectsContinue;
     boolean dated;
     boolean eventStream;
+    boolean grpc;
     boolean logsIn;
     int keepAliveSeconds = -1;
     int hosts;
@@ -71,7 +72,10 @@ final class HeadFacts implements FieldSink {
             case KEEP_ALIVE -> addKeepAlive(value);
             case AUTHORIZATION -> logsIn |= hasConnectionScheme(value.trim());
             case DATE -> dated = true;
-            case CONTENT_TYPE -> eventStream = value.regionMatches(true, 0, "text/event-stream", 0, 17);
+            case CONTENT_TYPE -> {
+                eventStream = value.regionMatches(true, 0, "text/event-stream", 0, 17);
+                grpc = Grpc.isContentType(value);
+            }
             default -> {}
         }
     }

@@ -18,9 +18,13 @@ public enum Reason {
     TLS_FAILED(CONNECT_FAILED, "tls_protocol_error", "The TLS handshake with the service failed."),
     BAD_RESPONSE(502, "http_protocol_error", "The service's response was not valid HTTP."),
     SERVER_CLOSED(502, "connection_terminated", "The service closed the connection before it had answered."),
+    WRONG_PROTOCOL(502, "http_protocol_error", "The service does not speak HTTP/2, which the gateway is set to use."),
+    STREAM_REFUSED(502, "connection_terminated", "The service turned the request away each time that it was sent."),
     CONNECT_TIMEOUT(504, "connection_timeout", "The service did not accept a connection in time."),
     RESPONSE_TIMEOUT(504, "http_response_timeout", "The service did not answer in time."),
     DEADLINE_EXCEEDED(504, "http_response_timeout", "The time that the client allowed for the request has run out."),
+    WEBSOCKET_UNSUPPORTED(
+            501, "proxy_configuration_error", "WebSockets are not carried to a service that speaks HTTP/2."),
     BAD_REQUEST(400, "http_request_error", "The request is malformed, or can be read in two ways."),
     FORBIDDEN(403, "http_request_denied", "The client's address may not use this route."),
     NO_ROUTE(404, "destination_not_found", "No route matches the request."),

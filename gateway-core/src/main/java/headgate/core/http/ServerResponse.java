@@ -40,6 +40,31 @@ public final class ServerResponse {
         return new ServerResponse(request, status, protocol, fields, facts);
     }
 
+    /** As {@link #check}, for HTTP/2. A body of unknown length, or one that trailers must follow, is {@code CHUNKED}. */
+    public static @Nullable ServerResponse checkHttp2(
+            ClientRequest request, int status, Fields fields, boolean endsStream) {
+        HeadFacts facts = HeadFacts.of(fields);
+        boolean bodiless = request.isHead() || status == 204 || status == 304;
+        boolean cutShort = endsStream && facts.length > 0 && !bodiless;
+        if (status < 200
+                || status > 999
+                || facts.malformed
+                || facts.chunked
+                || facts.lines > WireLimits.MAX_FIELDS
+                || cutShort) {
+            return null;
+        }
+        if (!bodiless) {
+            facts.length = endsStream ? 0 : facts.length;
+            facts.chunked = !endsStream && (facts.length <= 0 || facts.grpc);
+        }
+        return new ServerResponse(request, status, Protocol.HTTP_2, fields, facts);
+    }
+
+    public boolean isGrpc() {
+        return facts.grpc;
+    }
+
     public boolean isUpgrade() {
         return status == 101;
     }

@@ -17,7 +17,7 @@ public final class Syntax {
         return !text.isEmpty() && allIn(TOKEN, text);
     }
 
-    static boolean isAuthority(String text) {
+    public static boolean isAuthority(String text) {
         return allIn(AUTHORITY, text);
     }
 

@@ -1,5 +1,6 @@
 package headgate.core.metrics;
 
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
@@ -39,7 +40,8 @@ record AccessLine(
         @Nullable String key,
         @Nullable Priority priority,
         CallRecord.@Nullable Refuser refusedBy,
-        boolean wouldRefuse)
+        boolean wouldRefuse,
+        @Nullable GrpcStatus grpcStatus)
         implements AccessLog.Item {
 
     /** With the queue's length, these bound the memory that clients can make the log hold. */
@@ -72,7 +74,8 @@ record AccessLine(
                 call.key(),
                 call.priority(),
                 call.refusedBy(),
-                call.wouldRefuse());
+                call.wouldRefuse(),
+                call.grpcStatus());
     }
 
     private static String cut(String text, int length) {
@@ -106,6 +109,9 @@ record AccessLine(
                     .writeStringProperty("priority", word(priority))
                     .writeStringProperty("refused_by", word(refusedBy))
                     .writeBooleanProperty("would_refuse", wouldRefuse);
+            if (grpcStatus != null) {
+                json.writeNumberProperty("grpc_status", grpcStatus.code());
+            }
             json.writeEndObject().writeRaw('\n');
         }
     }

@@ -1,5 +1,6 @@
 package headgate.core.metrics;
 
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Reason;
 import headgate.core.observe.GatewayStatus;
 import headgate.limits.FleetStatus;
@@ -100,6 +101,16 @@ final class GatewayMetrics {
                     "Requests that ended, by the class of status that the client was sent.",
                     labels.add("code", hundreds == 0 ? "none" : hundreds + "xx"),
                     (double) meters.inClass(hundreds));
+        }
+        for (GrpcStatus status : GrpcStatus.values()) {
+            long count = meters.withGrpcStatus(status);
+            if (count > 0 || (zeros && meters.hasGrpcCalls())) {
+                out.counter(
+                        "grpc_requests",
+                        "gRPC calls that ended, by status.",
+                        labels.add("grpc_status", status.name()),
+                        (double) count);
+            }
         }
         Counts counts = meters.counts();
         out.counter("requests_abandoned", "Requests whose client left first.", labels, (double) counts.abandoned());

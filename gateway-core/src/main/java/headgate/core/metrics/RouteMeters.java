@@ -1,10 +1,12 @@
 package headgate.core.metrics;
 
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallObserver;
 import headgate.core.observe.CallRecord;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** One route's counters. With no access log, recording a call allocates nothing and takes no lock. */
@@ -26,6 +28,7 @@ final class RouteMeters implements CallObserver {
     private final AccessLog accessLog;
     private final LongAdder[] byClass = Adders.of(CLASSES);
     private final LongAdder[] byReason = Adders.of(Reason.values().length);
+    private final Map<GrpcStatus, LongAdder> byGrpcStatus = new ConcurrentHashMap<>();
     private final LongAdder served = new LongAdder();
     private final LongAdder serverErrors = new LongAdder();
     private final LongAdder abandoned = new LongAdder();
@@ -41,7 +44,12 @@ final class RouteMeters implements CallObserver {
     @Override
     public void ended(CallRecord call) {
         int status = call.status();
-        outcomeOf(call).increment();
+        GrpcStatus grpc = call.grpcStatus();
+        if (grpc != null) {
+            byGrpcStatus.computeIfAbsent(grpc, _ -> new LongAdder()).increment();
+        }
+        outcomeOf(call, grpc == null || status != 200 ? status : grpc.likeHttp())
+                .increment();
 
         // Quick refusals would make an overloaded route look fast, and a tunnel's life is no latency.
         boolean forwarded = call.attempts() > 0;
@@ -62,7 +70,7 @@ final class RouteMeters implements CallObserver {
         accessLog.add(route, pool, call);
     }
 
-    private LongAdder outcomeOf(CallRecord call) {
+    private LongAdder outcomeOf(CallRecord call, int status) {
         Reason reason = call.reason();
         if (reason != null) {
             return byReason[reason.counted().ordinal()];
@@ -70,7 +78,16 @@ final class RouteMeters implements CallObserver {
         if (!call.complete()) {
             return abandoned;
         }
-        return call.status() < 500 ? served : serverErrors;
+        return status < 500 ? served : serverErrors;
+    }
+
+    boolean hasGrpcCalls() {
+        return !byGrpcStatus.isEmpty();
+    }
+
+    long withGrpcStatus(GrpcStatus status) {
+        LongAdder count = byGrpcStatus.get(status);
+        return count == null ? 0 : count.sum();
     }
 
     long inClass(int hundreds) {

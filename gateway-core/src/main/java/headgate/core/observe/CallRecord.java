@@ -1,5 +1,6 @@
 package headgate.core.observe;
 
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.limits.Priority;
@@ -67,4 +68,8 @@ public interface CallRecord {
 
     /** True if a limit in observe mode was full. */
     boolean wouldRefuse();
+
+    /** How a gRPC call ended for its client. Null for other calls, and for a response that gave no status. */
+    @Nullable
+    GrpcStatus grpcStatus();
 }

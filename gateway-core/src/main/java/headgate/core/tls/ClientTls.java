@@ -56,21 +56,25 @@ public final class ClientTls {
         return authorities.equals(other.authorities) && Objects.equals(identity, other.identity);
     }
 
-    public SSLEngine newEngine(String host, int port) {
+    public SSLEngine newEngine(String host, int port, boolean http2) {
         SSLEngine engine = context.createSSLEngine(withoutRootDot(host), port);
         engine.setUseClientMode(true);
-        engine.setSSLParameters(verifying(engine.getSSLParameters(), host));
+        engine.setSSLParameters(verifying(engine.getSSLParameters(), host, http2));
         return engine;
     }
 
-    public Socket wrap(Socket connected, String host) throws IOException {
+    public Socket wrap(Socket connected, String host, boolean http2) throws IOException {
         SSLSocket socket = (SSLSocket)
                 context.getSocketFactory().createSocket(connected, withoutRootDot(host), connected.getPort(), true);
-        socket.setSSLParameters(verifying(socket.getSSLParameters(), host));
+        socket.setSSLParameters(verifying(socket.getSSLParameters(), host, http2));
         return socket;
     }
 
-    private static SSLParameters verifying(SSLParameters parameters, String host) {
+    private static SSLParameters verifying(SSLParameters parameters, String host, boolean http2) {
+        if (http2) {
+            // A server without h2 then names what it has, where it would otherwise fail the handshake.
+            parameters.setApplicationProtocols(new String[] {"h2", "http/1.1"});
+        }
         if (ServerTrust.jdkChecks(host)) {
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
         }

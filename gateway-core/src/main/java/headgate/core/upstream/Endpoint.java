@@ -1,6 +1,7 @@
 package headgate.core.upstream;
 
 import headgate.core.config.PoolConfig;
+import headgate.core.http.WireLimits;
 import headgate.core.tls.ClientTls;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -18,6 +19,7 @@ public final class Endpoint {
     private final InetSocketAddress address;
     private final String host;
     private final @Nullable ClientTls tls;
+    private final boolean http2;
 
     private final IdleBudget budget;
 
@@ -27,16 +29,20 @@ public final class Endpoint {
     /** Counted here because each I/O thread keeps idle connections of its own, and the bound is for all of them. */
     final AtomicInteger idleCount = new AtomicInteger();
 
+    /** The bound on streams of the last HTTP/2 connection, which a new one assumes until it is told its own. */
+    volatile int lastMaxStreams = WireLimits.MAX_STREAMS;
+
     volatile PoolConfig.Idle idle;
     private volatile long keepAliveNanos = Long.MAX_VALUE;
     private volatile boolean retired;
 
-    Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig.Idle idle, IdleBudget budget) {
+    Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig pool, IdleBudget budget) {
         this.budget = budget;
         this.address = address;
         this.host = host;
         this.tls = tls;
-        this.idle = idle;
+        this.http2 = pool.protocol() == PoolConfig.ServerProtocol.HTTP2;
+        this.idle = pool.idle();
         this.shared = this;
     }
 
@@ -44,6 +50,7 @@ public final class Endpoint {
         this.address = shared.address;
         this.host = shared.host;
         this.tls = shared.tls;
+        this.http2 = shared.http2;
         this.idle = shared.idle;
         this.budget = shared.budget;
         this.shared = shared;
@@ -66,7 +73,15 @@ public final class Endpoint {
 
     /** For an https server, a new client-mode engine that sends and verifies the server's name; otherwise null. */
     public @Nullable SSLEngine newSslEngine() {
-        return tls == null ? null : tls.newEngine(host, address.getPort());
+        return tls == null ? null : tls.newEngine(host, address.getPort(), http2);
+    }
+
+    public boolean isHttp2() {
+        return http2;
+    }
+
+    public String scheme() {
+        return tls == null ? "http" : "https";
     }
 
     @Nullable

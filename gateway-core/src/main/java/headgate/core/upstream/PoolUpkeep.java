@@ -113,7 +113,7 @@ public final class PoolUpkeep {
 
     private static void check(ServerPool pool, Server server, PoolConfig.Health health, Duration timeout) {
         try {
-            pool.checked(server, HealthCheck.fault(server, health.path(), timeout));
+            pool.checked(server, HealthCheck.fault(server, health, timeout));
         } catch (SocketTimeoutException _) {
             pool.checkTimedOut(server, "no answer to its check in " + timeout.toMillis() + " ms");
         } catch (IOException e) {

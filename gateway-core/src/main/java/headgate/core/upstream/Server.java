@@ -33,7 +33,7 @@ public final class Server {
     private final AtomicInteger failedChecks = new AtomicInteger();
 
     private volatile List<Endpoint> endpoints;
-    private final AtomicBoolean tlsFaultLogged = new AtomicBoolean();
+    private final AtomicBoolean faultLogged = new AtomicBoolean();
     private volatile boolean ejected;
     private volatile long ejectedUntil;
     private volatile boolean warming;
@@ -104,16 +104,31 @@ public final class Server {
         if (failuresInARow.get() != 0) {
             failuresInARow.set(0);
         }
-        if (tlsFaultLogged.get()) {
-            tlsFaultLogged.set(false);
+        if (faultLogged.get()) {
+            faultLogged.set(false);
         }
         noteOutcome(status >= 500);
     }
 
-    /** Logs why a handshake failed, once until the server answers again. */
     public void tlsFailed(String pool, Throwable cause) {
-        if (tlsFaultLogged.compareAndSet(false, true)) {
-            LOG.log(System.Logger.Level.WARNING, () -> "Pool " + pool + ": TLS to " + url + " failed: " + cause);
+        logFault(pool, "TLS to " + url + " failed: " + cause);
+    }
+
+    public void speaksNoHttp2(String pool, Throwable cause) {
+        logFault(pool, url + " does not speak HTTP/2, which the pool's protocol asks for: " + cause.getMessage());
+    }
+
+    public void speaksNoHttp1(String pool) {
+        logFault(
+                pool,
+                url
+                        + " did not answer in valid HTTP/1.1; if it speaks only HTTP/2, as gRPC servers do, set protocol: http2");
+    }
+
+    /** Logs once until the server answers again. */
+    private void logFault(String pool, String fault) {
+        if (faultLogged.compareAndSet(false, true)) {
+            LOG.log(System.Logger.Level.WARNING, () -> "Pool " + pool + ": " + fault);
         }
     }
 

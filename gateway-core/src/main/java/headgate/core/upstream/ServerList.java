@@ -87,10 +87,11 @@ final class ServerList {
             @Nullable ClientTls tls,
             PoolConfig pool,
             IdleBudget budget) {
+        boolean http2 = pool.protocol() == PoolConfig.ServerProtocol.HTTP2;
         Map<InetAddress, Endpoint> endpoints = new LinkedHashMap<>();
         for (Endpoint endpoint : before) {
             InetAddress address = endpoint.address().getAddress();
-            if (addresses.contains(address) && Objects.equals(endpoint.tls(), tls)) {
+            if (addresses.contains(address) && Objects.equals(endpoint.tls(), tls) && endpoint.isHttp2() == http2) {
                 endpoint.idle = pool.idle();
                 endpoints.put(address, endpoint);
             }
@@ -98,8 +99,7 @@ final class ServerList {
         for (InetAddress address : addresses) {
             endpoints.computeIfAbsent(
                     address,
-                    _ -> new Endpoint(
-                            new InetSocketAddress(address, url.port()), url.host(), tls, pool.idle(), budget));
+                    _ -> new Endpoint(new InetSocketAddress(address, url.port()), url.host(), tls, pool, budget));
         }
         return List.copyOf(endpoints.values());
     }

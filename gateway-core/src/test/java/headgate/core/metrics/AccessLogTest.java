@@ -52,7 +52,7 @@ class AccessLogTest {
         assertThat(lineFor("", Samples.refused(Reason.NO_ROUTE, 0)))
                 .contains("\"reason\":\"no-route\"", "\"route\":null", "\"server\":null", "\"server_ms\":null");
         assertThat(lineFor("shop", Samples.refused(Reason.QUEUE_FULL, 0)))
-                .contains("\"key\":\"acme\",\"priority\":\"low\",\"refused_by\":\"pool\"");
+                .contains("\"key\":\"acme\",\"priority\":\"low\",\"refused_by\":\"pool\"", "\"grpc_status\":14");
     }
 
     @Test

@@ -60,6 +60,9 @@ class GatewayMetricsTest {
 
     @Test
     void theManualNamesEveryMetricAndNoOther() throws IOException {
+        route.ended(Samples.refused(Reason.QUEUE_FULL, 0));
+        assertThat(scrape())
+                .contains("headgate_grpc_requests_total{grpc_status=\"UNAVAILABLE\",pool=\"p\",route=\"r\"} 1.0");
         assertThat(names(Files.readString(Path.of("../docs/observability.md"))))
                 .containsExactlyInAnyOrderElementsOf(names(scrape()));
     }

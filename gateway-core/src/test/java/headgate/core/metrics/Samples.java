@@ -1,5 +1,6 @@
 package headgate.core.metrics;
 
+import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
@@ -38,7 +39,8 @@ final class Samples {
                 null,
                 Priority.NORMAL,
                 null,
-                false);
+                false,
+                null);
     }
 
     static CallRecord refused(Reason reason, long queuedNanos) {
@@ -62,7 +64,8 @@ final class Samples {
                 "acme",
                 Priority.LOW,
                 CallRecord.Refuser.POOL,
-                false);
+                false,
+                GrpcStatus.of(reason));
     }
 
     /** Pools with every optional part: a gradient, a fleet and a server. */
@@ -118,7 +121,8 @@ final class Samples {
             String key,
             Priority priority,
             CallRecord.Refuser refusedBy,
-            boolean wouldRefuse)
+            boolean wouldRefuse,
+            GrpcStatus grpcStatus)
             implements CallRecord {}
 
     private record Limit(

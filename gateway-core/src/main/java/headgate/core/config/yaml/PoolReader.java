@@ -10,6 +10,7 @@ import headgate.core.config.PoolConfig;
 import headgate.core.config.PoolConfig.Balance;
 import headgate.core.config.PoolConfig.HostHeader;
 import headgate.core.config.PoolConfig.OnDisconnect;
+import headgate.core.config.PoolConfig.ServerProtocol;
 import headgate.core.config.ServerUrl;
 import headgate.limits.internal.yaml.Form;
 import headgate.limits.internal.yaml.Section;
@@ -34,16 +35,19 @@ final class PoolReader {
     }
 
     PoolConfig read(String name, Section pool) {
+        List<ServerUrl> servers = servers(pool);
+        ServerProtocol protocol = pool.get("protocol", Form.choice(ServerProtocol.class), ServerProtocol.HTTP1);
         PoolConfig config = new PoolConfig(
                 name,
-                servers(pool),
+                servers,
+                protocol,
                 pool.get("balance", Form.choice(Balance.class), Balance.LEAST_REQUESTS),
                 pool.get("host", Form.choice(HostHeader.class), HostHeader.PRESERVE),
                 timeouts(pool.section("timeouts")),
                 pool.get("on-client-disconnect", Form.choice(OnDisconnect.class), OnDisconnect.HOLD),
                 idle(pool.section("idle")),
                 retry(pool.section("retry")),
-                health(pool.optionalSection("health")),
+                health(pool.optionalSection("health"), protocol == ServerProtocol.HTTP2 || pool.isFaulty("protocol")),
                 eject(pool.section("eject")),
                 pool.get("slow-start", DELAY, Duration.ZERO),
                 files.poolTls(pool),
@@ -92,13 +96,23 @@ final class PoolReader {
                 retry.get("min-per-second", Form.between(0, 1_000_000), 20));
     }
 
-    private static PoolConfig.@Nullable Health health(@Nullable Section health) {
+    private static PoolConfig.@Nullable Health health(@Nullable Section health, boolean http2) {
         if (health == null) {
             return null;
         }
-        String path = health.required("path", Words.HEALTH_PATH, "/healthz");
+        // The empty name stands for the whole server.
+        String service = health.takeEmptyText("grpc") ? "" : health.optional("grpc", Words.NAME);
+        String path = health.has("grpc")
+                ? health.optional("path", Words.HEALTH_PATH)
+                : health.required("path", Words.HEALTH_PATH, "/healthz");
+        if (service != null && path != null) {
+            health.error("grpc", "a check is either a GET of path or a call of gRPC's health service; remove one");
+        } else if (service != null && !http2) {
+            health.error("grpc", "gRPC needs HTTP/2; add protocol: http2 to the pool");
+        }
+        String host = health.optional("host", Words.AUTHORITY);
         Duration every = health.get("every", TIMEOUT, ofSeconds(2));
-        return path == null ? null : new PoolConfig.Health(path, every);
+        return path == null && service == null ? null : new PoolConfig.Health(path, service, host, every);
     }
 
     private static PoolConfig.Eject eject(Section eject) {

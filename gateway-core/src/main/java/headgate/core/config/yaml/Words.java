@@ -1,5 +1,6 @@
 package headgate.core.config.yaml;
 
+import headgate.core.http.Syntax;
 import headgate.limits.internal.yaml.Form;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -12,6 +13,7 @@ final class Words {
     static final Form<String> METHOD = Form.of(Words::method);
     static final Form<String> ROUTE_PATH = Form.of(Words::routePath);
     static final Form<String> HEALTH_PATH = Form.of(Words::healthPath);
+    static final Form<String> AUTHORITY = Form.of(Words::authority);
     static final Form<String> NEW_PREFIX = Form.of(Words::newPrefix);
 
     private static final Pattern NOT_A_SEGMENT = Pattern.compile("\\{|(?<!/)\\*|\\*(?!/|$)");
@@ -39,6 +41,14 @@ final class Words {
     private static String token(String text, String expected) {
         if (!TOKEN.matcher(text).matches()) {
             throw new IllegalArgumentException("is not " + expected);
+        }
+        return text;
+    }
+
+    private static String authority(String text) {
+        if (!Syntax.isAuthority(name(text))) {
+            throw new IllegalArgumentException(
+                    "is not a host, such as shop.example.com; it may have a port, and no scheme or path");
         }
         return text;
     }

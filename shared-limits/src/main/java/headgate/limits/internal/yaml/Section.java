@@ -167,6 +167,16 @@ public final class Section {
         entries.put(key, new Node.Entry(value.place(), value));
     }
 
+    /** Whether the value is {@code ''}, which other reads refuse. If it is, the key counts as read. */
+    public boolean takeEmptyText(String key) {
+        boolean empty =
+                valueOf(key) instanceof Node.Text scalar && scalar.text().isEmpty();
+        if (empty) {
+            print(key, "");
+        }
+        return empty;
+    }
+
     /** Accepts the key without reading it. */
     public void ignore(String key) {
         entries.remove(key);
