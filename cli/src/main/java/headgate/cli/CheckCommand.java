@@ -7,6 +7,8 @@ import headgate.core.process.log.Logs;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -27,6 +29,9 @@ final class CheckCommand implements Callable<Integer> {
     @Option(names = "--print", description = "Write the file with its defaults filled in and its secrets left out.")
     private boolean print;
 
+    @ArgGroup(exclusive = false)
+    private @Nullable ExplainOptions explain;
+
     @Mixin
     private OverrideOptions options = new OverrideOptions();
 
@@ -43,7 +48,12 @@ final class CheckCommand implements Callable<Integer> {
         PrintWriter out = command.commandLine().getOut();
         if (print) {
             out.print(reading.yaml());
-        } else {
+        }
+        if (explain != null) {
+            // As comments after --print, so that the output is still a file.
+            explain.explain(reading.config(), command.commandLine())
+                    .forEach(line -> out.println((print ? "# " : "") + Logs.printable(line)));
+        } else if (!print) {
             out.println(Logs.printable(file.toString()) + ": ok"
                     + (reading.warnings().isEmpty() ? "" : ", with warnings"));
         }

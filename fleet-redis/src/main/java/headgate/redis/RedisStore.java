@@ -1,6 +1,7 @@
 package headgate.redis;
 
 import headgate.limits.LeaseStore;
+import headgate.limits.internal.fleet.RateStore;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -14,6 +15,7 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -21,13 +23,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to one server, shared by all limits. After any failure the next claim connects anew, which also
  * looks the name up again and so follows a failover. Lettuce's own reconnection is off: it would replay old claims.
  */
-final class RedisStore implements LeaseStore {
+final class RedisStore implements LeaseStore, RateStore {
     /** For connecting, and for an answer. Limiters give up sooner; this is when the connection is given up. */
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     /** How long closing waits for the last claims, which give leases back. */
@@ -70,10 +73,19 @@ final class RedisStore implements LeaseStore {
     @Override
     public CompletionStage<Grant> renew(Claim claim) {
         String key = keyPrefix + claim.name();
+        return send(redis -> script.run(redis.async(), key, claim));
+    }
+
+    @Override
+    public CompletionStage<List<Long>> spend(List<Spending> batch) {
+        return send(redis -> SpendScript.run(redis.async(), keyPrefix, batch));
+    }
+
+    private <T> CompletionStage<T> send(Function<StatefulRedisConnection<String, String>, CompletionStage<T>> command) {
         var used = connection();
-        CompletableFuture<Grant> grant = used.thenCompose(redis -> script.run(redis.async(), key, claim));
-        lastClaim = grant;
-        return grant.whenComplete((_, failure) -> {
+        CompletableFuture<T> answer = used.thenCompose(command);
+        lastClaim = answer;
+        return answer.whenComplete((_, failure) -> {
             if (failure != null) {
                 discard(used);
             }

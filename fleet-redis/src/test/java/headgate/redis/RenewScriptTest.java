@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("redis")
 class RenewScriptTest {
     private static final RenewScript SCRIPT = new RenewScript(RenewScript.bundled()
+            .script()
             .source()
             .replace("redis.call('TIME')", "{1800000000, redis.call('GET', 'now')}")
             .replace("redis.call('PEXPIRE'", "-- "));

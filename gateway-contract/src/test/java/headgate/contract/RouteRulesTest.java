@@ -60,6 +60,21 @@ class RouteRulesTest extends Contract {
     }
 
     @Test
+    void aRateLimitSaysHowLongToWaitAndWhoWasRefused() {
+        server.answerWith("in");
+        start("routes: [{name: login, rate-limit: {rate: 1/d, burst: 2, by: client-ip}}]");
+        Wire client = connect();
+        client.fetch(get("/")).assertOk("in");
+        client.fetch(get("/")).assertOk("in");
+
+        Message refusal = client.fetch(get("/", "X-Forwarded-For: 192.0.2.7"));
+        refusal.assertOwn(429, "rate-limited");
+        assertThat(Integer.parseInt(refusal.head().value("Retry-After"))).isBetween(86_000, 86_400);
+        assertThat(admin.status().at("/routes/login/rate_limit/most_refused").toString())
+                .isEqualTo("[{\"key\":\"127.0.0.1\",\"refused\":1}]");
+    }
+
+    @Test
     void aRouteHasItsOwnBodySize() {
         start("clients.max-body: 10", "routes: [{path: /large, max-body: 20}, {path: /small, max-body: 5}, {}]");
 

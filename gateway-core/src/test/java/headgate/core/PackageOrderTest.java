@@ -20,6 +20,7 @@ class PackageOrderTest {
                     "upstream",
                     "config.yaml",
                     "observe",
+                    "rate",
                     "call",
                     "gateway",
                     "metrics",

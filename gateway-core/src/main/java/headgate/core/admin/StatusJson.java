@@ -9,6 +9,7 @@ import headgate.limits.FleetStatus;
 import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;
 import headgate.limits.Policy;
+import headgate.limits.Scope;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -103,6 +104,9 @@ final class StatusJson {
         } else {
             json.writeNullProperty("limit");
         }
+        if (route.rateLimit() != null) {
+            rateLimit(route.rateLimit());
+        }
         requests(counts);
         json.writeEndObject();
     }
@@ -115,14 +119,7 @@ final class StatusJson {
                 .writeNumberProperty("refused", limit.refused())
                 .writeNumberProperty("would_refuse", limit.wouldRefuse())
                 .writeBooleanProperty("at_ceiling", limit.atCeiling());
-        json.writeArrayPropertyStart("most_refused");
-        for (GatewayStatus.RefusedKey each : mostRefused) {
-            json.writeStartObject()
-                    .writeStringProperty("key", each.key())
-                    .writeNumberProperty("refused", each.refused())
-                    .writeEndObject();
-        }
-        json.writeEndArray();
+        mostRefused(mostRefused);
         GradientStatus gradient = limit.gradient();
         if (gradient != null) {
             json.writeObjectPropertyStart("gradient")
@@ -143,6 +140,32 @@ final class StatusJson {
                     .writeEndObject();
         }
         json.writeEndObject();
+    }
+
+    private void rateLimit(GatewayStatus.RateLimit limit) {
+        json.writeObjectPropertyStart("rate_limit")
+                .writeStringProperty("rate", limit.config().rate().toString())
+                .writeNumberProperty("burst", limit.config().burst())
+                .writeStringProperty("mode", word(limit.config().mode()))
+                .writeNumberProperty("admitted", limit.admitted())
+                .writeNumberProperty("refused", limit.refused())
+                .writeNumberProperty("would_refuse", limit.wouldRefuse());
+        if (limit.config().scope() == Scope.FLEET) {
+            json.writeBooleanProperty("connected", limit.shared());
+        }
+        mostRefused(limit.mostRefused());
+        json.writeEndObject();
+    }
+
+    private void mostRefused(List<GatewayStatus.RefusedKey> mostRefused) {
+        json.writeArrayPropertyStart("most_refused");
+        for (GatewayStatus.RefusedKey each : mostRefused) {
+            json.writeStartObject()
+                    .writeStringProperty("key", each.key())
+                    .writeNumberProperty("refused", each.refused())
+                    .writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private void occupancy(LimiterStatus limit) {

@@ -26,6 +26,8 @@ final class CallNotes implements CallRecord {
     @Nullable
     GrpcStatus grpcStatus;
 
+    RateLimit.@Nullable Verdict rate;
+
     int status;
     boolean complete;
     long responseBytes;
@@ -123,7 +125,8 @@ final class CallNotes implements CallRecord {
 
     @Override
     public @Nullable String key() {
-        return permits == null ? null : permits.shownKey();
+        String atLimit = permits == null ? null : permits.shownKey();
+        return rate != null && rate.key() != null && (atLimit == null || rate.wouldRefuse()) ? rate.key() : atLimit;
     }
 
     @Override
@@ -133,12 +136,15 @@ final class CallNotes implements CallRecord {
 
     @Override
     public @Nullable Refuser refusedBy() {
+        if (rate != null && rate.refused()) {
+            return Refuser.ROUTE;
+        }
         return permits == null ? null : permits.refusedBy();
     }
 
     @Override
     public boolean wouldRefuse() {
-        return permits != null && permits.wouldRefuse();
+        return (rate != null && rate.wouldRefuse()) || (permits != null && permits.wouldRefuse());
     }
 
     @Override

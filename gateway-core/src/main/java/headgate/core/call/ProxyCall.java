@@ -128,8 +128,15 @@ public final class ProxyCall implements AutoCloseable {
         if (memory.isStarved()) {
             return reply(Reason.MEMORY_EXHAUSTED);
         }
-        if (!rules.allows(forwarding)) {
+        if (!rules.config().allows(forwarding.client())) {
             return reply(Reason.FORBIDDEN);
+        }
+        RateLimit rate = rules.rateLimit();
+        notes.rate = rate == null ? null : rate.judge(request, forwarding);
+        if (notes.rate != null && notes.rate.refused()) {
+            String seconds = Long.toString(notes.rate.retryAfterSeconds());
+            OwnAnswer problem = Problem.of(Reason.RATE_LIMITED).answer(forwarding.requestId());
+            return answer(Reason.RATE_LIMITED, problem.plus("Retry-After", seconds));
         }
         if (route == null) {
             return answer(null, rules.answer(request, forwarding, match));

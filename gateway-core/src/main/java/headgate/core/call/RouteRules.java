@@ -1,6 +1,5 @@
 package headgate.core.call;
 
-import headgate.core.config.Cidr;
 import headgate.core.config.RouteConfig;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
@@ -8,7 +7,6 @@ import headgate.core.http.OwnAnswer;
 import headgate.core.http.Redirect;
 import headgate.core.observe.CallObserver;
 import headgate.core.routing.Router;
-import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -21,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class RouteRules {
     private final RouteConfig config;
     private final MessageEdits edits;
+    private final @Nullable RateLimit rateLimit;
     private final List<Route> pools;
     private final int[] weightsUpTo;
     private final CallObserver observer;
@@ -31,10 +30,16 @@ public final class RouteRules {
      * @param pools in the order of the route's weights
      * @param observer for the calls of a route that has no pool
      */
-    public RouteRules(RouteConfig config, MessageEdits topLevel, List<Route> pools, CallObserver observer) {
+    public RouteRules(
+            RouteConfig config,
+            MessageEdits topLevel,
+            @Nullable RateLimit rateLimit,
+            List<Route> pools,
+            CallObserver observer) {
         this.config = config;
         this.edits = topLevel.then(config.requestHeaders(), config.responseHeaders());
         this.pools = List.copyOf(pools);
+        this.rateLimit = rateLimit;
         this.observer = observer;
         this.weightsUpTo = config.pool().byName().values().stream()
                 .mapToInt(weight -> weight)
@@ -52,6 +57,10 @@ public final class RouteRules {
     /** The limit that the route's pools share. */
     public @Nullable RequestLimit ownLimit() {
         return pools.isEmpty() ? null : pools.getFirst().ownLimit();
+    }
+
+    public @Nullable RateLimit rateLimit() {
+        return rateLimit;
     }
 
     MessageEdits edits() {
@@ -74,19 +83,6 @@ public final class RouteRules {
             chosen++;
         }
         return pools.get(chosen);
-    }
-
-    boolean allows(Forwarding forwarding) {
-        if (config.allow().isEmpty()) {
-            return true;
-        }
-        InetAddress client = InetAddress.ofLiteral(forwarding.client());
-        for (Cidr range : config.allow()) {
-            if (range.contains(client)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The redirect or the fixed response of a route that has no pool. */

@@ -63,7 +63,7 @@ public final class ConfigChanges {
                 }
             }
             case LimitConfig limit -> addLimit(limit, entries);
-            case LimitConfig.FairBy _, Config.AccessLog _, Secret _, PoolWeights _ -> {}
+            case LimitConfig.FairBy _, Config.AccessLog _, Secret _, PoolWeights _, Rate _ -> {}
             case Record section -> {
                 for (RecordComponent component : section.getClass().getRecordComponents()) {
                     entries.put(keyOf(component), read(component, section));

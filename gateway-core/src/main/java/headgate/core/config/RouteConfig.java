@@ -1,6 +1,7 @@
 package headgate.core.config;
 
 import headgate.limits.Priority;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public record RouteConfig(
         Set<String> methods,
         Map<String, Secret> headers,
         List<Cidr> allow,
+        @Nullable RateLimitConfig rateLimit,
         boolean stripPrefix,
         @Nullable String replacePrefix,
         @Nullable Redirect redirect,
@@ -63,7 +65,15 @@ public record RouteConfig(
 
     /** True if the route refuses some requests, so that a client could gain by reaching its path another way. */
     public boolean isGuard() {
-        return !allow.isEmpty() || limit != null || (respond != null && respond.status >= 400);
+        return !allow.isEmpty() || rateLimit != null || limit != null || (respond != null && respond.status >= 400);
+    }
+
+    public boolean allows(String clientAddress) {
+        if (allow.isEmpty()) {
+            return true;
+        }
+        InetAddress client = InetAddress.ofLiteral(clientAddress);
+        return allow.stream().anyMatch(range -> range.contains(client));
     }
 
     public PoolConfig.Timeouts timeoutsAt(PoolConfig at) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import headgate.core.call.ClientConnection;
 import headgate.core.call.ConnectionLimit;
 import headgate.core.call.ProxyCall;
+import headgate.core.call.RateLimit;
 import headgate.core.call.RefusedHead;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.RouteRules;
@@ -191,12 +192,14 @@ public final class Gateway implements AutoCloseable {
 
     private static GatewayStatus.Route routeStatus(RouteRules route) {
         RequestLimit own = route.ownLimit();
+        RateLimit rate = route.rateLimit();
         return new GatewayStatus.Route(
                 route.config().name(),
                 route.config().pool().first(),
                 route.config().pool().byName(),
                 route.config().priority(),
                 own == null ? null : own.limiter().status(),
-                own == null ? List.of() : own.mostRefused().top());
+                own == null ? List.of() : own.mostRefused().top(),
+                rate == null ? null : rate.status());
     }
 }

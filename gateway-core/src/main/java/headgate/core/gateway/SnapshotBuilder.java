@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import headgate.core.call.MessageEdits;
 import headgate.core.call.MostRefused;
+import headgate.core.call.RateLimit;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.Route;
 import headgate.core.call.RouteRules;
@@ -15,11 +16,13 @@ import headgate.core.config.PoolConfig;
 import headgate.core.config.RouteConfig;
 import headgate.core.http.ErrorPage;
 import headgate.core.observe.Observers;
+import headgate.core.rate.Buckets;
 import headgate.core.routing.Router;
 import headgate.core.upstream.IdleBudget;
 import headgate.core.upstream.ServerPool;
 import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
+import headgate.limits.internal.fleet.RateStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +39,8 @@ final class SnapshotBuilder {
     private final Map<String, RequestLimit> limitsBefore;
     private final Map<ServerPool, ServerPool.Update> updates = new LinkedHashMap<>();
     private final Map<String, RequestLimit> limits = new HashMap<>();
+    private final Map<String, RateLimit> ratesBefore = new HashMap<>();
+    private @Nullable Buckets buckets;
     private final Router router;
     private final @Nullable ErrorPage errorPage;
     private final Observers.Prepared observers;
@@ -53,6 +58,13 @@ final class SnapshotBuilder {
                         pool, dependencies.nanoTime(), dependencies.names(), idleBudget, SnapshotBuilder::random);
             }
             updates.put(servers, servers.prepare(pool));
+        }
+        for (RouteRules route : before == null ? List.<RouteRules>of() : before.routes()) {
+            RateLimit rate = route.rateLimit();
+            if (rate != null) {
+                ratesBefore.put(route.config().name(), rate);
+                buckets = rate.buckets();
+            }
         }
         this.router = new Router(config.routes());
         this.errorPage = ErrorPage.read(config.errorPage());
@@ -117,8 +129,20 @@ final class SnapshotBuilder {
         return new RouteRules(
                 route,
                 edits,
+                rateLimit(route),
                 withPools,
                 observers.route(route.name(), route.pool().first()));
+    }
+
+    private @Nullable RateLimit rateLimit(RouteConfig route) {
+        if (route.rateLimit() == null) {
+            return null;
+        }
+        if (buckets == null) {
+            buckets = new Buckets(
+                    dependencies.nanoTime(), dependencies.store() instanceof RateStore store ? store : null);
+        }
+        return new RateLimit(route.name(), route.rateLimit(), buckets, ratesBefore.get(route.name()));
     }
 
     /** Ends what only the snapshot before had. Call it once new calls get the next one. */

@@ -25,6 +25,13 @@ public record OwnAnswer(int status, Fields fields, ByteBuffer body) {
         return new OwnAnswer(status, other, body);
     }
 
+    public OwnAnswer plus(String name, String value) {
+        return withFields(sink -> {
+            sink.add(name, value);
+            fields.forEach(sink);
+        });
+    }
+
     /** Empty for an unusual status, which RFC 9112, section 4, allows. */
     public static String phraseOf(int status) {
         return switch (status) {

@@ -26,6 +26,7 @@ public enum Reason {
     WEBSOCKET_UNSUPPORTED(
             501, "proxy_configuration_error", "WebSockets are not carried to a service that speaks HTTP/2."),
     BAD_REQUEST(400, "http_request_error", "The request is malformed, or can be read in two ways."),
+    RATE_LIMITED(429, "http_request_denied", "The client has sent more requests than the route's rate allows."),
     FORBIDDEN(403, "http_request_denied", "The client's address may not use this route."),
     NO_ROUTE(404, "destination_not_found", "No route matches the request."),
     CLIENT_TIMEOUT(408, "http_request_error", "The request arrived too slowly."),

@@ -18,11 +18,15 @@ public final class Redirect {
     }
 
     /** {@code rest} is what the route leaves of the request's path and query. */
-    public OwnAnswer answer(ClientRequest request, Forwarding forwarding, String rest) {
+    public String location(ClientRequest request, Forwarding forwarding, String rest) {
         String whole = to.fill(request, forwarding) + (config.keepPath() && !rest.equals("*") ? rest : "");
         // A browser reads a path that starts with two slashes as the name of another host.
         String location = LEADING_SLASHES.matcher(whole).replaceFirst("/");
-        String rooted = location.isEmpty() || location.startsWith("?") ? "/" + location : location;
-        return OwnAnswer.of(config.status(), sink -> sink.add("Location", rooted), NO_BODY, forwarding.requestId());
+        return location.isEmpty() || location.startsWith("?") ? "/" + location : location;
+    }
+
+    public OwnAnswer answer(ClientRequest request, Forwarding forwarding, String rest) {
+        String location = location(request, forwarding, rest);
+        return OwnAnswer.of(config.status(), sink -> sink.add("Location", location), NO_BODY, forwarding.requestId());
     }
 }

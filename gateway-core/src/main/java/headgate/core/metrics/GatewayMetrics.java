@@ -7,6 +7,7 @@ import headgate.limits.FleetStatus;
 import headgate.limits.GradientStatus;
 import headgate.limits.LimiterStatus;
 import headgate.limits.Policy;
+import headgate.limits.Scope;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Collection;
 import java.util.Locale;
@@ -28,6 +29,9 @@ final class GatewayMetrics {
             LimiterStatus limit = route.limit();
             if (limit != null) {
                 metrics.limiter(Labels.of("pool", route.pool(), "route", route.name()), limit);
+            }
+            if (route.rateLimit() != null) {
+                metrics.rateLimit(Labels.of("route", route.name()), route.rateLimit());
             }
         }
         boolean zeros = status.routes().size() <= MAX_ROUTES_WITH_ZEROS;
@@ -90,6 +94,14 @@ final class GatewayMetrics {
             out.gauge("fleet_limit", "The whole fleet's limit.", labels, fleet.fleetLimit());
             out.gauge("fleet_leased", "Permits that this gateway has on lease.", labels, fleet.leased());
             out.gauge("fleet_members", "Gateways that hold or want permits.", labels, fleet.members());
+        }
+    }
+
+    private void rateLimit(Labels labels, GatewayStatus.RateLimit limit) {
+        out.counter("rate_limit_would_refuse", "Requests past a rate limit in observe mode.", labels, (double)
+                limit.wouldRefuse());
+        if (limit.config().scope() == Scope.FLEET) {
+            out.flag("rate_limit_store_up", "0 while each gateway counts alone.", labels, limit.shared());
         }
     }
 

@@ -1,5 +1,6 @@
 package headgate.core.observe;
 
+import headgate.core.config.RateLimitConfig;
 import headgate.limits.LimiterStatus;
 import headgate.limits.Priority;
 import java.time.Instant;
@@ -46,5 +47,15 @@ public record GatewayStatus(
             Map<String, Integer> weights,
             Priority priority,
             @Nullable LimiterStatus limit,
+            List<RefusedKey> mostRefused,
+            @Nullable RateLimit rateLimit) {}
+
+    /** {@code shared} is true while a limit for the fleet reaches its store. */
+    public record RateLimit(
+            RateLimitConfig config,
+            long admitted,
+            long refused,
+            long wouldRefuse,
+            boolean shared,
             List<RefusedKey> mostRefused) {}
 }

@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The requests that one route matches.
@@ -32,6 +34,22 @@ record RoutePattern(List<String> hosts, List<String> prefix, Set<String> methods
         SortedMap<String, String> hyphenated = new TreeMap<>();
         headers.forEach((name, value) -> hyphenated.put(name.replace('_', '-'), value));
         return new RoutePattern(hosts, RouteQuery.lowerCase(prefix), methods, hyphenated);
+    }
+
+    boolean takesHost(@Nullable String name) {
+        return hosts.isEmpty()
+                || (name != null
+                        && hosts.stream()
+                                .anyMatch(host -> host.startsWith("*.")
+                                        ? name.length() >= host.length() && name.endsWith(host.substring(1))
+                                        : name.equals(host)));
+    }
+
+    boolean takesPath(List<String> path) {
+        return path.size() >= prefix.size()
+                && IntStream.range(0, prefix.size())
+                        .allMatch(
+                                i -> prefix.get(i).equals(ANY) || prefix.get(i).equals(path.get(i)));
     }
 
     /** {@code all} is empty for every method there is. */

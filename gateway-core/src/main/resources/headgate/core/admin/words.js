@@ -17,6 +17,7 @@ const REASONS = {
   "connect-timeout": ["yellow", "The server did not accept within timeouts.connect."],
   "response-timeout": ["orange", "The server did not answer in time."],
   "bad-request": ["blue", "The request was malformed, or could be read in two ways."],
+  "rate-limited": ["amber", "The client had used up the route's rate limit."],
   "forbidden": ["pink", "The client's address was not in the route's allow list."],
   "no-route": ["violet", "No route matched."],
   "client-timeout": ["yellow", "The client sent or read too slowly."],

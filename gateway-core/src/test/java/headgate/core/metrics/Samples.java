@@ -1,5 +1,8 @@
 package headgate.core.metrics;
 
+import headgate.core.config.LimitConfig;
+import headgate.core.config.Rate;
+import headgate.core.config.RateLimitConfig;
 import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
@@ -11,8 +14,11 @@ import headgate.limits.LimiterStatus;
 import headgate.limits.Mode;
 import headgate.limits.Policy;
 import headgate.limits.Priority;
+import headgate.limits.Scope;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** Fixed values for what the gateway reports. */
 final class Samples {
@@ -83,6 +89,9 @@ final class Samples {
                 new Gradient("open", "", 1, 1),
                 new Fleet(true, 1, 1, 1, 1));
         List<GatewayStatus.Server> servers = List.of(new GatewayStatus.Server("http://10.0.0.1:80", true, false, 0, 0));
+        var oneASecond = new RateLimitConfig(
+                new Rate(1, Duration.ofSeconds(1)), 1, new LimitConfig.FairBy.None(), Mode.OBSERVE, Scope.FLEET);
+        var rate = new GatewayStatus.RateLimit(oneASecond, 0, 0, 0, true, List.of());
         return new GatewayStatus(
                 "loom",
                 1,
@@ -98,7 +107,7 @@ final class Samples {
                 Arrays.stream(pools)
                         .map(name -> new GatewayStatus.Pool(name, limit, servers, 0, List.of()))
                         .toList(),
-                List.of());
+                List.of(new GatewayStatus.Route("login", "", Map.of(), Priority.NORMAL, null, List.of(), rate)));
     }
 
     private record Call(

@@ -36,19 +36,23 @@ final class LimitReader {
         LimitSpec spec = LimitSection.read(limit, "per-server");
         Integer cap = limit.optional("per-server", Form.atLeast(1));
         OptionalInt perServer = cap == null ? OptionalInt.empty() : OptionalInt.of(cap);
-        if (spec.scope() == Scope.FLEET) {
+        checkScope(limit, spec.scope());
+        LimitConfig config = new LimitConfig(
+                spec, keyedBy(limit, "fair-by"), limit.get("hold-streams", Form.BOOLEAN, false), perServer);
+        if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
+            limit.warn("fair-by", "fair-by acts on the queue, whose size is 0; set queue.size");
+        }
+        return config;
+    }
+
+    void checkScope(Section limit, Scope scope) {
+        if (scope == Scope.FLEET) {
             storeUsed = true;
             if (!hasStore) {
                 limit.error(
                         "scope", "scope: fleet needs a store; add store: {url: 'redis://HOST:6379'} at the top level");
             }
         }
-        LimitConfig config =
-                new LimitConfig(spec, fairBy(limit), limit.get("hold-streams", Form.BOOLEAN, false), perServer);
-        if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
-            limit.warn("fair-by", "fair-by acts on the queue, whose size is 0; set queue.size");
-        }
-        return config;
     }
 
     boolean storeUsed() {
@@ -59,11 +63,11 @@ final class LimitReader {
         return limit.spec().policy() != Policy.NONE && limit.spec().queueSize() == 0;
     }
 
-    private static FairBy fairBy(Section limit) {
-        if (!limit.hasSection("fair-by")) {
-            return limit.get("fair-by", FAIR_BY, new FairBy.None());
+    static FairBy keyedBy(Section limit, String key) {
+        if (!limit.hasSection(key)) {
+            return limit.get(key, FAIR_BY, new FairBy.None());
         }
-        Section fairBy = limit.section("fair-by");
+        Section fairBy = limit.section(key);
         String header = fairBy.required("header", Words.HEADER, "X-Tenant");
         boolean show = fairBy.get("show", Form.BOOLEAN, false);
         return header == null ? new FairBy.None() : new FairBy.Header(header, show);

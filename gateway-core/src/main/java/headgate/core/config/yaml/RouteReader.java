@@ -6,6 +6,7 @@ import static headgate.limits.internal.yaml.Quantities.size;
 import headgate.core.config.LimitConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.PoolWeights;
+import headgate.core.config.RateLimitConfig;
 import headgate.core.config.RouteConfig;
 import headgate.core.config.Secret;
 import headgate.core.routing.EarlierRoutes;
@@ -93,6 +94,7 @@ final class RouteReader {
                 methods,
                 headers,
                 unlessEmpty(route, "allow", Addresses.RANGE, "to refuse every client, write respond: {status: 403}"),
+                rateLimit(route.optionalSection("rate-limit")),
                 route.get("strip-prefix", Form.BOOLEAN, false),
                 route.optional("replace-prefix", Words.NEW_PREFIX),
                 AnswerReader.redirect(route),
@@ -174,6 +176,10 @@ final class RouteReader {
                 timeouts.optional("connect", TIMEOUT),
                 timeouts.optional("response", TIMEOUT),
                 timeouts.optional("stall", TIMEOUT));
+    }
+
+    private @Nullable RateLimitConfig rateLimit(@Nullable Section section) {
+        return section == null ? null : RateLimitReader.read(section, limits);
     }
 
     private @Nullable LimitConfig limit(@Nullable Section limit) {

@@ -16,7 +16,7 @@ class RouteMistakesTest {
             routes:
               - {host: [a.test, '*.b.test'], redirect: {to: 'https://c.test/?a'}}
               - {path: /robots.txt, respond: {body: " two\\n lines $${X}\\n\\n"}}
-              - {path: /empty, respond: {status: 204}}
+              - {path: /empty, rate-limit: {rate: 0.5/s, by: {header: X-Key}}, respond: {status: 204}}
               - {path: /*/x, headers: {X-Canary: yes}, allow: '10.0.0.0/8, ::1', replace-prefix: /v2, max-body: 1m,
                  timeouts: {stall: 1s}, pool: {a: 9, b: 1}, response-headers: {set: {X-C: '{{c}}'}}}
             """;
@@ -28,6 +28,12 @@ class RouteMistakesTest {
             {host: []}                                    | 11 | leave it out
             {allow: []}                                   | 11 | respond: {status: 403}
             {allow: [10.0.0.0/33]}                        | 19 | more than 32
+            {rate-limit: {rate: 10}}                      | 30 | such as 10/s
+            {rate-limit: {rate: 0/s}}                     | 30 | lets nothing through
+            {rate-limit: {rate: 1/fortnight}}             | 30 | is not a time
+            {rate-limit: {burst: 1}}                      | 11 | 'rate' is missing
+            {rate-limit: {rate: 1/s, by: clientip}}       | 39 | did you mean 'client-ip'?
+            {rate-limit: {rate: 1/s, scope: fleet}}       | 35 | needs a store
             {headers: {Host: a}}                          | 21 | host key
             {strip-prefix: true, replace-prefix: /a}      | 31 | remove strip-prefix
             {replace-prefix: /a/../b}                     | 27 | plain path
@@ -74,6 +80,20 @@ class RouteMistakesTest {
                 .singleElement()
                 .asString()
                 .contains(why);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "10r/s, 10/s, 10",
+        "6 per minute, 6/m, 1",
+        "100/15m, 100/15m, 1",
+        "2.5/S, 25/10s, 3",
+        "1_000 rps, 1000/s, 1000"
+    })
+    void ratesAreReadAsPeopleWriteThem(String written, String printed, int burst) throws ConfigException {
+        assertThat(Yaml.read(Yaml.POOL + "routes: [{rate-limit: {rate: " + written + "}}]")
+                        .yaml())
+                .contains("rate: " + printed + "\n", "burst: " + burst + "\n");
     }
 
     @Test

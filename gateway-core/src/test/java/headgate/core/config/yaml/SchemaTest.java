@@ -39,7 +39,7 @@ class SchemaTest {
             request-headers: {}
             response-headers: {}
             routes:
-              - {limit: {max-concurrent: 1}, timeouts: {}, request-headers: {}, response-headers: {}}
+              - {limit: {max-concurrent: 1}, rate-limit: {rate: 1/s}, timeouts: {}, request-headers: {}, response-headers: {}}
               - {redirect: {to: /}}
               - {respond: {}}
             """;
@@ -47,7 +47,10 @@ class SchemaTest {
     @Test
     void theSchemaHasExactlyTheKeysThatAreRead() throws Exception {
         Document document = Document.parse(
-                "every section", OPTIONAL_SECTIONS.replace("max-concurrent: 1", "fair-by: {}") + "tls: {}", Map.of());
+                "every section",
+                OPTIONAL_SECTIONS.replace("max-concurrent: 1", "fair-by: {}").replace("rate: 1/s", "by: {}")
+                        + "tls: {}",
+                Map.of());
         new ConfigReader(document.root(), Path.of("")).read();
         Set<String> read = document.knownKeys();
         read.remove("pools.app");
