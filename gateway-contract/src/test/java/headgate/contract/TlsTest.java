@@ -14,6 +14,8 @@ import headgate.contract.harness.TlsContract;
 import headgate.contract.harness.Tunnel;
 import headgate.contract.harness.Wire;
 import headgate.core.gateway.ReloadResult;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.DynamicTest;
@@ -44,6 +46,18 @@ class TlsTest extends TlsContract {
         install(AUTHORITY.issue("rsa", builder -> builder.rsa2048().addSanIpAddress("127.0.0.1")));
         start(TLS);
         assertThat(Authority.peerOf(connectWithTls())).isEqualTo("CN=rsa");
+    }
+
+    @Test
+    void theMetricsSayWhenTheCertificateInForceExpires() {
+        Instant end = Instant.now().plus(Duration.ofDays(3));
+        startWithTls();
+
+        install(AUTHORITY.issue("brief", builder -> builder.notAfter(end).addSanIpAddress("127.0.0.1")));
+
+        eventually(() -> assertThat(admin.ask("GET", "/metrics").body().lines())
+                .anyMatch(line -> line.startsWith("headgate_tls_expiry_seconds{cert=")
+                        && line.endsWith(" " + (double) end.getEpochSecond())));
     }
 
     @Test

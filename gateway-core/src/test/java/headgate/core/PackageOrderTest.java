@@ -23,6 +23,7 @@ class PackageOrderTest {
                     "rate",
                     "call",
                     "gateway",
+                    "tracing",
                     "metrics",
                     "admin",
                     "process.log",

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import headgate.core.config.Config;
+import headgate.core.config.Secret;
 import headgate.core.gateway.Gateway;
 import headgate.core.gateway.ReloadResult;
 import headgate.core.metrics.Sample;
@@ -14,7 +16,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Answers the admin port's requests. */
 final class AdminRoutes implements HttpHandler {
@@ -50,14 +54,15 @@ final class AdminRoutes implements HttpHandler {
         URI uri = exchange.getRequestURI();
         boolean page = uri.getPath().equals("/");
         try {
-            return switch (guard.judge(
-                    exchange.getRequestHeaders(), gateway.config().adminToken(), page)) {
+            return switch (guard.judge(exchange.getRequestHeaders(), tokensFor(uri), page)) {
                 case ALLOWED -> route(exchange.getRequestMethod(), uri);
                 // The page holds no data, and it is the page that asks for the token.
                 case NEEDS_TOKEN ->
                     (page
                                     ? DashboardPage.answer(401)
-                                    : AdminResponse.text(401, "Send admin-token as Authorization: Bearer."))
+                                    : AdminResponse.text(
+                                            401,
+                                            "Send admin-token, or for /metrics also metrics-token, as Authorization: Bearer."))
                             .with("WWW-Authenticate", "Bearer realm=\"headgate\"");
                 case OTHER_ORIGIN -> AdminResponse.text(403, "Pages of other origins may not use the admin port.");
                 case OTHER_HOST ->
@@ -68,6 +73,13 @@ final class AdminRoutes implements HttpHandler {
             LOG.log(ERROR, "the admin port failed to answer", e);
             return AdminResponse.text(500, "The gateway failed to answer; its log says why.");
         }
+    }
+
+    /** The tokens that open this route. With none, it needs none. */
+    private List<Secret> tokensFor(URI uri) {
+        Config config = gateway.config();
+        Secret scraper = uri.getPath().equals("/metrics") ? config.metricsToken() : null;
+        return Stream.of(config.adminToken(), scraper).filter(Objects::nonNull).toList();
     }
 
     private AdminResponse route(String method, URI uri) {

@@ -7,9 +7,9 @@ import com.sun.net.httpserver.Headers;
 import headgate.core.config.Secret;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Decides who may use the admin port beyond its probes. */
 final class Guard {
@@ -31,13 +31,13 @@ final class Guard {
     }
 
     /** @param page whether the request is for the dashboard's page, which holds no data and may be linked to */
-    Verdict judge(Headers headers, @Nullable Secret token, boolean page) {
+    Verdict judge(Headers headers, List<Secret> tokens, boolean page) {
         boolean followsLink = page && "navigate".equals(headers.getFirst("Sec-Fetch-Mode"));
         if (!followsLink && fromAnotherOrigin(headers)) {
             return Verdict.OTHER_ORIGIN;
         }
-        if (token != null) {
-            return bears(headers, token) ? Verdict.ALLOWED : Verdict.NEEDS_TOKEN;
+        if (!tokens.isEmpty()) {
+            return tokens.stream().anyMatch(token -> bears(headers, token)) ? Verdict.ALLOWED : Verdict.NEEDS_TOKEN;
         }
         // With DNS rebinding, a foreign page counts as our own origin. Only its Host gives it away.
         String host = headers.getFirst("Host");

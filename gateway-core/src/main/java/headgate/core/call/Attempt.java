@@ -7,6 +7,7 @@ import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
 import headgate.core.http.HeaderEdits;
+import headgate.core.observe.CallTracer;
 import headgate.core.upstream.Endpoint;
 import headgate.core.upstream.Http2Connections;
 import headgate.core.upstream.Http2Wire;
@@ -27,6 +28,7 @@ final class Attempt implements Step.Forward {
             ServerLogins logins,
             String target,
             MessageEdits edits,
+            CallTracer.Trace trace,
             boolean bodyInMemory,
             @Nullable ClientDeadline deadline,
             @Nullable Resends resends) {}
@@ -226,7 +228,7 @@ final class Attempt implements Step.Forward {
 
     private Fields fields() {
         Fields usual = to -> message.request.writeFields(to, host(), message.forwarding);
-        return message.edits.toServer(usual, message.request, message.forwarding);
+        return message.edits.toServer(message.trace.propagate(usual), message.request, message.forwarding);
     }
 
     private String host() {

@@ -6,6 +6,7 @@ import headgate.core.http.GrpcStatus;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
+import headgate.core.observe.CallTracer;
 import headgate.limits.Priority;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class CallNotes implements CallRecord {
     private final ClientRequest request;
     private final Forwarding forwarding;
+
+    final CallTracer.Trace trace;
 
     @Nullable
     Attempt attempt;
@@ -38,9 +41,15 @@ final class CallNotes implements CallRecord {
     /** One thread at a time adds to it, but that may be a thread of the upload's own. */
     volatile long requestBytes;
 
-    CallNotes(ClientRequest request, Forwarding forwarding) {
+    CallNotes(ClientRequest request, Forwarding forwarding, CallTracer tracer) {
         this.request = request;
         this.forwarding = forwarding;
+        this.trace = tracer.begin(request, forwarding);
+    }
+
+    @Override
+    public @Nullable String traceId() {
+        return trace.id();
     }
 
     @Override

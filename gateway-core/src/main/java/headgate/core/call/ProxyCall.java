@@ -89,7 +89,7 @@ public final class ProxyCall implements AutoCloseable {
         this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
         this.memory = new CallMemory(traffic.memory());
         this.bodies = new BodyLimits(snapshot.config().clients(), traffic, memory);
-        this.notes = new CallNotes(request, forwarding);
+        this.notes = new CallNotes(request, forwarding, snapshot.tracer());
         this.deadlines = new Deadlines(snapshot.config().clients(), traffic.clock, openedAt);
         this.observer = snapshot.unrouted();
         this.edits = snapshot.edits();
@@ -119,6 +119,7 @@ public final class ProxyCall implements AutoCloseable {
         observer = route == null ? rules.observer() : route.observer();
         edits = rules.edits().under(match.prefix());
         target = match.target();
+        notes.trace.routed(rules.config(), route == null ? null : route.pool().name());
         if (client.surplus) {
             return reply(Reason.TOO_MANY_CONNECTIONS);
         }
@@ -203,6 +204,7 @@ public final class ProxyCall implements AutoCloseable {
                         client.logins,
                         target,
                         edits,
+                        notes.trace,
                         bodyInMemory,
                         clientDeadline,
                         resends);
@@ -258,6 +260,7 @@ public final class ProxyCall implements AutoCloseable {
         }
         attempt = next;
         notes.attempt = next;
+        notes.trace.forwarding(notes, target);
         return next;
     }
 
@@ -319,6 +322,7 @@ public final class ProxyCall implements AutoCloseable {
         Attempt current = requireNonNull(attempt);
         CallPermits held = requireNonNull(permits);
         response = checked;
+        notes.trace.responded(status);
         if (checked.keepAliveSeconds() >= 0) {
             current.endpoint().closesIdleAfter(checked.keepAliveSeconds());
         }
@@ -446,6 +450,7 @@ public final class ProxyCall implements AutoCloseable {
         // A gRPC server resets the stream at the client's deadline, perhaps before our own timer has run.
         Failure failure =
                 reported == Failure.STREAM_RESET && isPastClientDeadline() ? Failure.DEADLINE_EXCEEDED : reported;
+        notes.trace.attemptFailed(failure.reason);
         if ((notes.status != 0 && !answeredEarly) || closed) {
             // The head is out, so all that is left is to show that the body is not whole.
             if (failure.serversFault && !closed && notes.reason == null && isRelayingBody()) {
@@ -550,6 +555,7 @@ public final class ProxyCall implements AutoCloseable {
             memory.close();
             notes.totalNanos = traffic.now() - openedAt;
             observer.ended(notes);
+            notes.trace.ended(notes);
         } finally {
             traffic.calls.decrementAndGet();
         }

@@ -7,6 +7,7 @@ import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.observe.CallRecord;
+import headgate.core.observe.CallTracer;
 import java.util.List;
 
 /** A request that an engine's parser refused, of which nothing is known but its connection. */
@@ -16,7 +17,7 @@ public final class RefusedHead implements RequestHead {
     private RefusedHead() {}
 
     public static CallRecord record(ClientConnection client, Reason reason) {
-        CallNotes notes = new CallNotes(UNKNOWN, Forwarding.of(UNKNOWN, client.peer, List.of()));
+        CallNotes notes = new CallNotes(UNKNOWN, Forwarding.of(UNKNOWN, client.peer, List.of()), CallTracer.OFF);
         notes.status = reason.status();
         notes.reason = reason;
         notes.complete = true;

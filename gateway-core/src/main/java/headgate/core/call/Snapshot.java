@@ -3,6 +3,7 @@ package headgate.core.call;
 import headgate.core.config.Config;
 import headgate.core.http.ErrorPage;
 import headgate.core.observe.CallObserver;
+import headgate.core.observe.CallTracer;
 import headgate.core.routing.Router;
 import headgate.core.upstream.ServerPool;
 import java.util.List;
@@ -20,6 +21,7 @@ public record Snapshot(
         MessageEdits edits,
         @Nullable ErrorPage errorPage,
         CallObserver unrouted,
+        CallTracer tracer,
         Map<String, ServerPool> pools,
         Map<String, RequestLimit> limits) {
     public static String poolLimiter(String pool) {

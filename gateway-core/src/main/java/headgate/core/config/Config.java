@@ -1,6 +1,7 @@
 package headgate.core.config;
 
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,12 +23,14 @@ public record Config(
         InetSocketAddress listen,
         InetSocketAddress admin,
         @Nullable Secret adminToken,
+        @Nullable Secret metricsToken,
         @Nullable Tls tls,
         List<Cidr> trustedProxies,
         @Nullable String priorityHeader,
         @Nullable String deadlineHeader,
         Drain drain,
         AccessLog accessLog,
+        @Nullable Tracing tracing,
         @Nullable Store store,
         Threads threads,
         Clients clients,
@@ -57,6 +60,9 @@ public record Config(
 
         record File(Path path) implements AccessLog {}
     }
+
+    /** Where spans are posted, and the share of new traces that is recorded. */
+    public record Tracing(URI endpoint, double sample, String serviceName) {}
 
     /** The Redis or Valkey server that counts a fleet's permits. Its URL may hold a password. */
     public record Store(Secret url, String namespace) {}

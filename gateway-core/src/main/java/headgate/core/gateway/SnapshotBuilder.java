@@ -98,7 +98,8 @@ final class SnapshotBuilder {
         List<RouteRules> routes = config.routes().stream()
                 .map(route -> rules(route, edits, pools, poolLimits))
                 .toList();
-        Snapshot next = new Snapshot(config, router, routes, edits, errorPage, observers.unrouted(), pools, limits);
+        Snapshot next = new Snapshot(
+                config, router, routes, edits, errorPage, observers.unrouted(), observers.tracer(), pools, limits);
         observers.apply();
         return next;
     }

@@ -20,6 +20,7 @@ import tools.jackson.core.json.JsonWriteFeature;
 record AccessLine(
         long epochMillis,
         String requestId,
+        @Nullable String traceId,
         String client,
         String method,
         @Nullable String host,
@@ -54,6 +55,7 @@ record AccessLine(
         return new AccessLine(
                 System.currentTimeMillis(),
                 cut(call.requestId(), MAX_FIELD),
+                call.traceId(),
                 cut(call.clientAddress(), MAX_FIELD),
                 cut(call.method(), MAX_FIELD),
                 host == null ? null : cut(host, MAX_FIELD),
@@ -108,7 +110,8 @@ record AccessLine(
             json.writeStringProperty("key", key)
                     .writeStringProperty("priority", word(priority))
                     .writeStringProperty("refused_by", word(refusedBy))
-                    .writeBooleanProperty("would_refuse", wouldRefuse);
+                    .writeBooleanProperty("would_refuse", wouldRefuse)
+                    .writeStringProperty("trace_id", traceId);
             if (grpcStatus != null) {
                 json.writeNumberProperty("grpc_status", grpcStatus.code());
             }

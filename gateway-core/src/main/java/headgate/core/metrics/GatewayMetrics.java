@@ -9,21 +9,29 @@ import headgate.limits.LimiterStatus;
 import headgate.limits.Policy;
 import headgate.limits.Scope;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Map;
 
 /** Names the gateway's metrics. Every label's value comes from the configuration or a fixed list, none from a client. */
 final class GatewayMetrics {
     /** With more routes, refusals and histograms that are still zero are left out. They are most of the text. */
     static final int MAX_ROUTES_WITH_ZEROS = 500;
 
+    /** What was not written because its reader was slow or away. */
+    record Losses(long logLines, long spans) {}
+
     private final Scrape out = new Scrape();
 
     private GatewayMetrics() {}
 
-    static Scrape scrape(GatewayStatus status, Collection<RouteMeters> routes, long droppedLines) {
+    static Scrape scrape(
+            GatewayStatus status, Collection<RouteMeters> routes, Losses losses, Map<Path, Instant> expiries) {
         GatewayMetrics metrics = new GatewayMetrics();
-        metrics.gateway(status, droppedLines);
+        metrics.gateway(status, losses);
+        expiries.forEach(metrics::certificate);
         status.pools().forEach(metrics::pool);
         for (GatewayStatus.Route route : status.routes()) {
             LimiterStatus limit = route.limit();
@@ -40,7 +48,7 @@ final class GatewayMetrics {
         return metrics.out;
     }
 
-    private void gateway(GatewayStatus status, long droppedLines) {
+    private void gateway(GatewayStatus status, Losses losses) {
         Labels none = Labels.EMPTY;
         out.gauge("engine", "Always 1; the label names the engine.", Labels.of("engine", status.engine()), 1);
         out.flag("draining", "1 while the gateway shuts down.", none, status.draining());
@@ -54,7 +62,14 @@ final class GatewayMetrics {
         out.gauge("config_generation", "Rises when a reload is applied.", none, (double) status.generation());
         out.flag("config_valid", "0 while the last reload stands rejected.", none, status.configError() == null);
         out.counter("config_reload_failures", "Rejected reloads.", none, (double) status.failedReloads());
-        out.counter("access_log_dropped", "Access log lines that were lost.", none, (double) droppedLines);
+        out.counter("access_log_dropped", "Access log lines that were lost.", none, (double) losses.logLines);
+        out.counter("spans_dropped", "Spans that did not reach the collector.", none, (double) losses.spans);
+    }
+
+    private void certificate(Path file, Instant end) {
+        Labels labels = Labels.of("cert", file.toString());
+        out.gauge("tls_expiry_seconds", "When the certificate expires, in Unix time.", labels, (double)
+                end.getEpochSecond());
     }
 
     private void pool(GatewayStatus.Pool pool) {
@@ -126,6 +141,8 @@ final class GatewayMetrics {
         }
         Counts counts = meters.counts();
         out.counter("requests_abandoned", "Requests whose client left first.", labels, (double) counts.abandoned());
+        out.counter(
+                "server_errors", "Requests that a server answered with a 5xx.", labels, (double) counts.serverErrors());
         // Zeros too: rate() misses the first burst of a series that appears with it.
         for (Reason reason : Reason.values()) {
             long count = counts.refusals().getOrDefault(reason, 0L);

@@ -7,12 +7,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.observe.CallObserver;
+import headgate.core.observe.CallTracer;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.observe.Observers;
+import headgate.core.tls.Expiries;
+import headgate.core.tracing.Tracing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +45,25 @@ public final class Telemetry implements Observers, AutoCloseable {
     /** By the names of route and pool, with {@link #unrouted} under empty ones. */
     private volatile Map<List<String>, RouteMeters> routes = Map.of(List.of("", ""), unrouted);
 
+    private volatile Map<Path, Instant> expiries = Map.of();
+
+    /** Made by the first configuration that traces. */
+    private volatile @Nullable Tracing tracing;
+
     private long sampledNanos = System.nanoTime();
 
     @Override
     public Prepared prepare(Config config) throws ConfigException {
+        Map<Path, Instant> nextExpiries = Expiries.of(config);
         // Opened afresh on every reload, which is how a rotated file is let go.
-        return new Change(AccessLog.open(config.accessLog()));
+        return new Change(AccessLog.open(config.accessLog()), config.tracing(), nextExpiries);
+    }
+
+    private Tracing tracing() {
+        if (tracing == null) {
+            tracing = new Tracing();
+        }
+        return tracing;
     }
 
     /** Starts sampling each second, for the history and the log's summary of refusals. */
@@ -102,7 +120,8 @@ public final class Telemetry implements Observers, AutoCloseable {
     public synchronized byte[] scrape(Supplier<GatewayStatus> status) {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
         try (OutputStream text = new GZIPOutputStream(compressed)) {
-            GatewayMetrics.scrape(status.get(), routes.values(), accessLog.dropped())
+            var losses = new GatewayMetrics.Losses(accessLog.dropped(), tracing == null ? 0 : tracing.dropped());
+            GatewayMetrics.scrape(status.get(), routes.values(), losses, expiries)
                     .writeTo(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -114,14 +133,26 @@ public final class Telemetry implements Observers, AutoCloseable {
     public void close() {
         sampler.shutdownNow();
         accessLog.close();
+        if (tracing != null) {
+            tracing.close();
+        }
     }
 
     private final class Change implements Prepared {
         private final Map<List<String>, RouteMeters> next = new HashMap<>(Map.of(List.of("", ""), unrouted));
         private final @Nullable OutputStream log;
+        private final Config.@Nullable Tracing traced;
+        private final Map<Path, Instant> nextExpiries;
 
-        Change(@Nullable OutputStream log) {
+        Change(@Nullable OutputStream log, Config.@Nullable Tracing traced, Map<Path, Instant> nextExpiries) {
             this.log = log;
+            this.traced = traced;
+            this.nextExpiries = nextExpiries;
+        }
+
+        @Override
+        public CallTracer tracer() {
+            return traced == null ? CallTracer.OFF : tracing().tracer(traced);
         }
 
         @Override
@@ -140,7 +171,11 @@ public final class Telemetry implements Observers, AutoCloseable {
         @Override
         public void apply() {
             routes = Map.copyOf(next);
+            expiries = nextExpiries;
             accessLog.redirect(log);
+            if (traced != null) {
+                tracing().apply(traced);
+            }
         }
 
         @Override

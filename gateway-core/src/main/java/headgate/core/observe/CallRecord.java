@@ -16,6 +16,11 @@ public interface CallRecord {
 
     String requestId();
 
+    /** Null while tracing is off. */
+    default @Nullable String traceId() {
+        return null;
+    }
+
     /** The client's address, as far as trusted proxies tell it. */
     String clientAddress();
 

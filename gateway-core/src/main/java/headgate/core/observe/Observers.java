@@ -16,6 +16,10 @@ public interface Observers {
         /** For calls that were answered before they had a route. */
         CallObserver unrouted();
 
+        default CallTracer tracer() {
+            return CallTracer.OFF;
+        }
+
         /** Cannot fail. Forgets the routes that are gone. */
         void apply();
 

@@ -48,6 +48,22 @@ class GuardTest {
     }
 
     @Test
+    void theMetricsTokenOpensTheMetricsAlone() throws Exception {
+        useToken(TOKEN + "\nmetrics-token: for-the-scraper");
+        String scraper = "Authorization: Bearer for-the-scraper";
+        assertThat(rig.send("GET /metrics", scraper).status()).isEqualTo(200);
+        assertThat(rig.send("GET /metrics", "Authorization: Bearer " + TOKEN).status())
+                .isEqualTo(200);
+        assertThat(rig.send("GET /metrics").status()).isEqualTo(401);
+        for (String request : new String[] {"POST /reload", "GET /status", "GET /history?pool=shop", "GET /"}) {
+            assertThat(rig.send(request, scraper).status()).as(request).isEqualTo(401);
+        }
+        assertThat(rig.send("GET /status", "Authorization: Bearer " + TOKEN).body())
+                .contains("metrics-token: added")
+                .doesNotContain("scraper");
+    }
+
+    @Test
     void theTokenFollowsAReload() throws Exception {
         useToken(TOKEN);
         useToken("another-token-5678");

@@ -47,7 +47,7 @@ class AccessLogTest {
                         "protocol":"HTTP/1.1","status":200,"reason":null,"complete":true,"route":"shop","pool":"shop",\
                         "server":"http://10.0.0.1:80","attempts":1,"request_bytes":3,"response_bytes":5,\
                         "queue_ms":0.0,"server_ms":12.345,"duration_ms":12.595,\
-                        "key":null,"priority":"normal","refused_by":null,"would_refuse":false}
+                        "key":null,"priority":"normal","refused_by":null,"would_refuse":false,"trace_id":null}
                         """);
         assertThat(lineFor("", Samples.refused(Reason.NO_ROUTE, 0)))
                 .contains("\"reason\":\"no-route\"", "\"route\":null", "\"server\":null", "\"server_ms\":null");

@@ -10,7 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -21,7 +23,11 @@ class GatewayMetricsTest {
     private String scrape() {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         assertThatNoException()
-                .isThrownBy(() -> GatewayMetrics.scrape(Samples.status(false, "p"), List.of(route), 0)
+                .isThrownBy(() -> GatewayMetrics.scrape(
+                                Samples.status(false, "p"),
+                                List.of(route),
+                                new GatewayMetrics.Losses(0, 0),
+                                Map.of(Path.of("a.crt"), Instant.EPOCH))
                         .writeTo(text));
         return text.toString(UTF_8);
     }

@@ -61,13 +61,15 @@ final class ConfigReader {
         Path frameworkFile = files.frameworkFile(root, engine);
         InetSocketAddress listen = root.get("listen", Addresses.LISTEN, Addresses.socket("8080"));
         InetSocketAddress admin = root.get("admin", Addresses.LISTEN, Addresses.socket("9901"));
-        Secret token = Secrets.adminToken(root);
+        Secret token = Secrets.token(root, "admin-token");
+        Secret metricsToken = Secrets.metricsToken(root, token);
         Config.Tls tls = files.serverTls(root);
         List<Cidr> trusted = root.list("trusted-proxies", Addresses.RANGE);
         String priorityHeader = root.optional("priority-header", Words.HEADER);
         String deadlineHeader = root.optional("deadline-header", Words.HEADER);
         Config.Drain drain = drain(root.section("drain"));
         Config.AccessLog log = files.accessLog(root);
+        Config.Tracing tracing = TracingReader.read(root);
         Section storeSection = root.optionalSection("store");
         Config.Store store = store(storeSection);
         LimitReader limits = new LimitReader(storeSection != null);
@@ -86,12 +88,14 @@ final class ConfigReader {
                 listen,
                 admin,
                 token,
+                metricsToken,
                 tls,
                 trusted,
                 priorityHeader,
                 deadlineHeader,
                 drain,
                 log,
+                tracing,
                 store,
                 threads,
                 clients,

@@ -18,18 +18,28 @@ final class Secrets {
     private static final Pattern VARIABLE_PASSWORD =
             Pattern.compile("(?:\\w++://)?(?:[^:@/]*+:)?" + VARIABLE + "@[^@?]*+");
     private static final List<String> STORE_SCHEMES = List.of("redis", "rediss", "valkey", "valkeys");
-    private static final Form<Secret> TOKEN = new Form<>(Secrets::token, Secret::toString, true);
+    private static final Form<Secret> TOKEN = new Form<>(Secrets::readToken, Secret::toString, true);
     private static final Form<Secret> STORE_URL = new Form<>(Secrets::url, Secret::toString, true);
 
     private Secrets() {}
 
-    static @Nullable Secret adminToken(Section root) {
-        Secret token = root.optional("admin-token", TOKEN);
-        String written = Variables.withoutDefaults(root.asWritten("admin-token"));
+    static @Nullable Secret token(Section root, String key) {
+        Secret token = root.optional(key, TOKEN);
+        String written = Variables.withoutDefaults(root.asWritten(key));
         if (ONE_VARIABLE.matcher(written).matches()) {
-            root.print("admin-token", written);
+            root.print(key, written);
         } else if (written.matches("\\$[A-Z_][A-Z0-9_]*")) {
-            root.warn("admin-token", "this is taken as the token itself; a variable needs braces, as in ${NAME}");
+            root.warn(key, "this is taken as the token itself; a variable needs braces, as in ${NAME}");
+        }
+        return token;
+    }
+
+    static @Nullable Secret metricsToken(Section root, @Nullable Secret adminToken) {
+        Secret token = token(root, "metrics-token");
+        if (token != null && !root.has("admin-token")) {
+            root.warn("metrics-token", "with no admin-token, a scraper can still reload; set admin-token too");
+        } else if (token != null && token.equals(adminToken)) {
+            root.warn("metrics-token", "this is also the admin-token, so a scraper can reload; use another value");
         }
         return token;
     }
@@ -46,7 +56,7 @@ final class Secrets {
         return url;
     }
 
-    private static Secret token(String text) {
+    private static Secret readToken(String text) {
         refuseMask(text);
         if (!text.chars().allMatch(c -> c >= ' ' && c <= '~')) {
             throw new IllegalArgumentException("must be printable ASCII, since it travels in a header");

@@ -35,6 +35,7 @@ class SchemaTest {
     private static final Path MANUAL = Path.of("../docs/configuration.md");
     private static final String OPTIONAL_SECTIONS = """
             store: {url: cache}
+            tracing: {endpoint: collector}
             pools: {app: {servers: 1, health: {path: /}, tls: {}, limit: {max-concurrent: 1}}}
             request-headers: {}
             response-headers: {}
