@@ -50,7 +50,7 @@ final class LimitedExecutor extends AbstractExecutorService {
         if (isShutdown()) {
             throw new RejectedExecutionException("the executor is shut down");
         }
-        Admission admission = limiter.gate().acquire(priority, key, Long.MAX_VALUE, !(command instanceof Task<?>));
+        Admission admission = limiter.core().acquire(priority, key, Long.MAX_VALUE, !(command instanceof Task<?>));
         if (admission instanceof Refusal refusal) {
             throw limiter.refused(refusal);
         }

@@ -25,7 +25,7 @@ public final class Limiter implements AutoCloseable {
 
     private Limiter(Builder builder) {
         name = builder.name;
-        core = new LimiterCore(builder.spec, name, builder.clock, builder.store);
+        core = new LimiterCore(builder.spec, name, builder.clock, builder.ownDelay, builder.store);
         core.configure(builder.spec);
     }
 
@@ -125,7 +125,7 @@ public final class Limiter implements AutoCloseable {
         core.close();
     }
 
-    LimiterCore gate() {
+    LimiterCore core() {
         return core;
     }
 
@@ -180,6 +180,7 @@ public final class Limiter implements AutoCloseable {
     public static final class Builder {
         private final LimitSpec spec;
         private LongSupplier clock = System::nanoTime;
+        private LongSupplier ownDelay = () -> 0;
         private String name = "default";
         private @Nullable LeaseStore store;
 
@@ -190,6 +191,15 @@ public final class Limiter implements AutoCloseable {
         /** The source of time, {@link System#nanoTime} by default. */
         public Builder clock(LongSupplier nanoTime) {
             clock = requireNonNull(nanoTime, "nanoTime");
+            return this;
+        }
+
+        /**
+         * How many nanoseconds late this process may now be in sending a request or seeing an answer, as when its CPU
+         * is starved. A {@link CallTimer} does not hold that against the service. It is asked on every answer.
+         */
+        public Builder ownDelay(LongSupplier nanos) {
+            ownDelay = requireNonNull(nanos, "nanos");
             return this;
         }
 

@@ -1,9 +1,11 @@
 package headgate.limits;
 
+import headgate.limits.internal.calls.CallTracker;
 import headgate.limits.internal.fleet.Lease;
 import headgate.limits.internal.fleet.LeaseHolder;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,18 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Order</b> is exact among waiters. A call that finds the queue empty may overtake one that is just joining it.
  */
 final class LimiterCore implements LeaseHolder {
-    private static final long CEILING_SHOWN_NANOS = Duration.ofSeconds(10).toNanos();
+    /** Beyond so many parked calls, an idle one keeps its permit. */
+    static final int MAX_PARKED = 50_000;
+
+    /** For this long after a refusal, the limiter counts as shedding. */
+    private static final long SHEDDING_NANOS = Duration.ofSeconds(10).toNanos();
+
+    final AtomicInteger parked = new AtomicInteger();
 
     private final String name;
     private final LongSupplier clock;
     private final @Nullable LeaseStore store;
+    private final CallTracker calls;
     private final Occupancy occupancy = new Occupancy();
     private final WaitQueue queue = new WaitQueue(this);
     private final LongAdder refused = new LongAdder();
@@ -37,14 +46,18 @@ final class LimiterCore implements LeaseHolder {
     /** Whether any call has had a key. From then on, the calls without one share a key of their own. */
     private volatile boolean keyed;
 
+    private volatile long lastShed;
     private volatile long lastShedAtCeiling;
     private boolean closed;
 
-    LimiterCore(LimitSpec spec, String name, LongSupplier clock, @Nullable LeaseStore store) {
+    LimiterCore(
+            LimitSpec spec, String name, LongSupplier clock, LongSupplier ownDelayNanos, @Nullable LeaseStore store) {
         this.name = name;
         this.clock = clock;
         this.store = store;
-        this.lastShedAtCeiling = clock.getAsLong() - CEILING_SHOWN_NANOS;
+        this.lastShed = clock.getAsLong() - SHEDDING_NANOS;
+        this.lastShedAtCeiling = lastShed;
+        this.calls = new CallTracker(clock, ownDelayNanos, () -> now() - lastShed < SHEDDING_NANOS);
         this.rules = Rules.of(spec, clock);
     }
 
@@ -53,6 +66,12 @@ final class LimiterCore implements LeaseHolder {
         Permit permit = queue.size() == 0 ? tryEnter(priority, counted) : null;
         if (permit != null) {
             return permit;
+        }
+        if (calls.mayPark() && calls.sweep() && queue.size() == 0) {
+            permit = tryEnter(priority, counted);
+            if (permit != null) {
+                return permit;
+            }
         }
         if (rules.queueCapacity() == 0 && queue.size() == 0 && permitsOnRequest() == 0) {
             return refuse(Refusal.LIMIT_REACHED);
@@ -147,9 +166,9 @@ final class LimiterCore implements LeaseHolder {
         return shared != null && shared.mayGrow() ? Math.max(0, ceiling() - using()) : 0;
     }
 
-    void sample(LimitPolicy policy, Outcome outcome, long latencyNanos, int level) {
+    void sample(LimitPolicy policy, Outcome outcome, long latencyNanos, long heldNanos, int level) {
         int before = policy.limit();
-        policy.onSample(outcome, latencyNanos, latencyNanos, level, occupancy.inFlight(), queue.size());
+        policy.onSample(outcome, latencyNanos, heldNanos, level, occupancy.inFlight(), queue.size());
         if (policy.limit() > before) {
             queue.drain(null);
         }
@@ -166,6 +185,15 @@ final class LimiterCore implements LeaseHolder {
         queue.drain(permit);
     }
 
+    void countUnparked(boolean excess) {
+        occupancy.comeBack(excess);
+    }
+
+    void releaseUnparked(boolean excess) {
+        occupancy.leave(excess);
+        queue.drain(null);
+    }
+
     Refusal refuse(Refusal refusal) {
         refused.increment();
         shed(rules, refusal);
@@ -178,8 +206,9 @@ final class LimiterCore implements LeaseHolder {
         if (shared != null) {
             shared.noteRefusal();
         }
+        lastShed = now();
         if (current.isAtCeiling()) {
-            lastShedAtCeiling = now();
+            lastShedAtCeiling = lastShed;
         }
     }
 
@@ -226,6 +255,7 @@ final class LimiterCore implements LeaseHolder {
     }
 
     LimiterStatus status() {
+        calls.sweep();
         Rules current = rules;
         Lease shared = lease;
         int limit = current.policy().limit();
@@ -234,11 +264,13 @@ final class LimiterCore implements LeaseHolder {
                 current.spec().mode(),
                 shared == null ? limit : Math.min(limit, shared.allowance()),
                 occupancy.inFlight(),
+                calls.streaming(),
+                Math.min(parked.get(), MAX_PARKED),
                 queue.size(),
                 occupancy.admitted(),
                 refused.sum(),
                 wouldRefuse.sum(),
-                current.isAtCeiling() && now() - lastShedAtCeiling < CEILING_SHOWN_NANOS,
+                current.isAtCeiling() && now() - lastShedAtCeiling < SHEDDING_NANOS,
                 current.policy().gradient(),
                 shared == null ? null : shared.status());
     }
@@ -266,6 +298,10 @@ final class LimiterCore implements LeaseHolder {
 
     Rules rules() {
         return rules;
+    }
+
+    CallTracker calls() {
+        return calls;
     }
 
     WaitQueue queue() {

@@ -13,8 +13,18 @@ public interface LimiterStatus {
     /** How many calls this instance may have in flight now; {@link Integer#MAX_VALUE} under {@link Policy#NONE}. */
     int limit();
 
-    /** Permits that are out. Above the limit while it falls, and in observe mode. */
+    /** Calls that count against the limit. Above the limit while it falls, and in observe mode. */
     int inFlight();
+
+    /** Those of {@link #inFlight} whose answer is flowing in pieces; see {@link CallTimer}. */
+    default int streaming() {
+        return 0;
+    }
+
+    /** Open calls that are idle, and so not among {@link #inFlight}; see {@link CallTimer}. */
+    default int parked() {
+        return 0;
+    }
 
     /** Calls that are waiting. */
     int queued();

@@ -33,6 +33,14 @@ final class Occupancy {
         entered.incrementAndGet();
     }
 
+    /** Takes back a {@link #leave}, whatever the limit. */
+    void comeBack(boolean wasExcess) {
+        if (wasExcess) {
+            excess.incrementAndGet();
+        }
+        left.decrementAndGet();
+    }
+
     void leave(boolean wasExcess) {
         left.incrementAndGet();
         if (wasExcess) {

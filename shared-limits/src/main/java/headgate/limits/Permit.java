@@ -1,5 +1,9 @@
 package headgate.limits;
 
+import static java.util.Objects.requireNonNull;
+
+import headgate.limits.internal.calls.TimedCall;
+import headgate.limits.internal.calls.TimedPermit;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -7,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The right to have one call in flight, until it is closed. */
 public final class Permit implements Admission, AutoCloseable {
-    private static final int HELD = 0;
+    // The bits of the state.
     private static final int SAMPLED = 1;
     private static final int CLOSED = 2;
+    private static final int PARKED = 4;
+    /** It was parked once, and then left its policy's gate and its key's count for good. */
+    private static final int LEFT_GATE = 8;
+
     private static final VarHandle STATE;
 
     static {
@@ -32,8 +40,9 @@ public final class Permit implements Admission, AutoCloseable {
     /** The key under which this permit is counted, if it is. */
     final @Nullable String key;
 
-    @SuppressWarnings("unused") // Reached through STATE.
     private volatile int state;
+
+    private volatile @Nullable TimedCall timer;
 
     Permit(LimiterCore core, LimitPolicy policy, boolean excess, int level, Priority priority, @Nullable String key) {
         this.core = core;
@@ -51,9 +60,32 @@ public final class Permit implements Admission, AutoCloseable {
      * @param latencyNanos the time that the service took, without the wait for this permit
      */
     public void sample(Outcome outcome, long latencyNanos) {
-        if (policy.learns() && STATE.compareAndSet(this, HELD, SAMPLED)) {
-            core.sample(policy, outcome, Math.max(0, latencyNanos), level);
+        sample(outcome, latencyNanos, latencyNanos);
+    }
+
+    private void sample(Outcome outcome, long latencyNanos, long heldNanos) {
+        if (policy.learns() && (set(SAMPLED) & (SAMPLED | CLOSED)) == 0) {
+            core.sample(policy, outcome, Math.max(0, latencyNanos), Math.max(0, heldNanos), level);
         }
+    }
+
+    /**
+     * Has the limiter time this call itself, in place of {@link #sample}. That suits streams, long polls and calls of
+     * unlike cost.
+     *
+     * @param name what is asked for, such as {@code GET /orders/17}. The limiter learns which of its words vary
+     * @throws IllegalStateException if this call is already timed
+     */
+    public CallTimer time(String name) {
+        if (timer != null) {
+            throw new IllegalStateException("this permit already has a timer");
+        }
+        TimedCall call = core.calls().start(new Timed(), requireNonNull(name, "name"));
+        timer = call;
+        if ((state & CLOSED) != 0) {
+            call.close();
+        }
+        return call;
     }
 
     /** True if the limit was full, and only {@link Mode#OBSERVE} let this call in. */
@@ -64,8 +96,68 @@ public final class Permit implements Admission, AutoCloseable {
     /** Gives the permit back. Safe to repeat, and from any thread. Without a sample, the call teaches nothing. */
     @Override
     public void close() {
-        if ((int) STATE.getAndSet(this, CLOSED) != CLOSED) {
+        int before = set(CLOSED);
+        if ((before & CLOSED) != 0) {
+            return;
+        }
+        TimedCall call = timer;
+        if (call != null) {
+            call.close();
+        }
+        if ((before & PARKED) != 0) {
+            core.parked.decrementAndGet();
+        } else {
+            leave(before);
+        }
+    }
+
+    private void leave(int stateBefore) {
+        if ((stateBefore & LEFT_GATE) == 0) {
             core.release(this);
+        } else {
+            core.releaseUnparked(excess);
+        }
+    }
+
+    /** Sets bits of the state, and returns the state before. */
+    private int set(int bits) {
+        return (int) STATE.getAndBitwiseOr(this, bits);
+    }
+
+    /** Each change is counted before it is published, so that a close in between finds it counted. */
+    private final class Timed implements TimedPermit {
+        @Override
+        public void park() {
+            boolean hasPlace = core.parked.incrementAndGet() <= LimiterCore.MAX_PARKED;
+            int before = hasPlace ? set(PARKED | LEFT_GATE) : CLOSED;
+            if ((before & CLOSED) == 0) {
+                leave(before);
+            } else {
+                core.parked.decrementAndGet();
+            }
+        }
+
+        @Override
+        public void unpark() {
+            if ((state & (PARKED | CLOSED)) != PARKED) {
+                return;
+            }
+            core.countUnparked(excess);
+            if (((int) STATE.getAndBitwiseAnd(Permit.this, ~PARKED) & CLOSED) == 0) {
+                core.parked.decrementAndGet();
+            } else {
+                core.releaseUnparked(excess);
+            }
+        }
+
+        @Override
+        public void report(Outcome outcome, long latencyNanos, long heldNanos) {
+            sample(outcome, latencyNanos, heldNanos);
+        }
+
+        @Override
+        public void reportNewScale() {
+            core.rules().policy().onNewScale();
         }
     }
 }

@@ -7,6 +7,8 @@ record StatusSnapshot(
         Mode mode,
         int limit,
         int inFlight,
+        int streaming,
+        int parked,
         int queued,
         long admitted,
         long refused,

@@ -2,6 +2,7 @@ package headgate.limits;
 
 import static java.util.Objects.requireNonNullElse;
 
+import headgate.limits.internal.calls.CallTracker;
 import headgate.limits.internal.fleet.Lease;
 import headgate.limits.internal.policy.LimitPolicy;
 import java.util.ArrayList;
@@ -103,11 +104,15 @@ final class WaitQueue {
         decided.forEach(Ticket::announce);
     }
 
-    /** The limiter has no thread, so where time alone can raise the limit, the waiters' own timers look for room. */
+    /** The limiter has no thread, so where time alone can make room, the waiters' own timers look for it. */
     long nanosLeft(Ticket ticket) {
         long retry = core.rules().policy().retryNanos();
         if (retry != Long.MAX_VALUE) {
             drain(null);
+        }
+        if (core.calls().mayPark()) {
+            core.calls().sweep();
+            retry = Math.min(retry, 2 * CallTracker.SWEEP_NANOS);
         }
         synchronized (this) {
             return ticket.decision() == null ? Math.max(0, Math.min(nanosLeft(ticket, core.now()), retry)) : 0;

@@ -47,7 +47,7 @@ final class Limiters {
 
     static int rememberedKeys(Limiter limiter) {
         return Stream.of(Priority.values())
-                .mapToInt(priority -> limiter.gate().queue().tier(priority).rememberedKeys())
+                .mapToInt(priority -> limiter.core().queue().tier(priority).rememberedKeys())
                 .sum();
     }
 }

@@ -115,7 +115,7 @@ class ReconfigureTest {
         Limiter limiter = Limiter.of(semaphore(37).build());
         limiter.reconfigure(LimitSpec.builder(Policy.GRADIENT).build());
         assertThat(limiter.status().limit()).isEqualTo(37);
-        Object learner = limiter.gate().rules().policy();
+        Object learner = limiter.core().rules().policy();
 
         limiter.reconfigure(LimitSpec.builder(Policy.GRADIENT)
                 .maxConcurrent(30)
@@ -123,7 +123,7 @@ class ReconfigureTest {
                 .mode(Mode.OBSERVE)
                 .build());
 
-        assertThat(limiter.gate().rules().policy()).isSameAs(learner);
+        assertThat(limiter.core().rules().policy()).isSameAs(learner);
         assertThat(limiter.status().limit()).isEqualTo(30);
     }
 }

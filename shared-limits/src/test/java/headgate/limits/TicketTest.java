@@ -38,7 +38,7 @@ class TicketTest {
     @Test
     void theCallbackRunsOnceAndOutsideTheLock() {
         ticket.onDecision(
-                () -> callbacks.addAndGet(Thread.holdsLock(limiter.gate().queue()) ? 100 : 1));
+                () -> callbacks.addAndGet(Thread.holdsLock(limiter.core().queue()) ? 100 : 1));
         holder.close();
         ticket.expire();
         assertThat(ticket.decision()).isInstanceOf(Permit.class);

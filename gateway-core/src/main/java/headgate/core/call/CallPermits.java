@@ -2,6 +2,7 @@ package headgate.core.call;
 
 import static java.util.Objects.requireNonNull;
 
+import headgate.core.config.LimitConfig.HoldStreams;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Reason;
@@ -179,13 +180,9 @@ final class CallPermits {
         };
     }
 
-    void sample(Outcome outcome, long latencyNanos) {
-        if (poolPermit != null) {
-            poolPermit.sample(outcome, latencyNanos);
-        }
-        if (routePermit != null) {
-            routePermit.sample(outcome, latencyNanos);
-        }
+    /** Call it once every limit is passed. */
+    CallTiming startTiming() {
+        return CallTiming.start(route, routePermit, requireNonNull(poolPermit), request);
     }
 
     /** Safe from any thread. */
@@ -197,15 +194,28 @@ final class CallPermits {
     }
 
     /** Gives back the permits of the limits that do not count open streams. */
-    void releaseForStream() {
-        if (poolPermit != null && !route.poolLimit().config().holdStreams()) {
+    void releaseForStream(boolean tunnel, long headNanos) {
+        if (poolPermit != null && releases(route.poolLimit(), tunnel)) {
             releaseSlot();
-            poolPermit.close();
+            sampleAndClose(poolPermit, headNanos);
         }
         RequestLimit own = route.ownLimit();
-        if (routePermit != null && own != null && !own.config().holdStreams()) {
-            routePermit.close();
+        if (routePermit != null && own != null && releases(own, tunnel)) {
+            sampleAndClose(routePermit, headNanos);
         }
+    }
+
+    /** A tunnel's silences are no waits on the server, so nothing tells whether it loads the service. */
+    private static boolean releases(RequestLimit limit, boolean tunnel) {
+        HoldStreams hold = limit.config().holdStreams();
+        return hold == HoldStreams.FALSE || (tunnel && hold == HoldStreams.AUTO);
+    }
+
+    private static void sampleAndClose(Permit permit, long headNanos) {
+        if (headNanos >= 0) {
+            permit.sample(Outcome.SUCCESS, headNanos);
+        }
+        permit.close();
     }
 
     /** Safe to repeat. */

@@ -53,6 +53,7 @@ public final class Deadlines {
     private volatile boolean hasClientDeadline;
     private volatile boolean stream;
 
+    private volatile CallTiming timing = CallTiming.NONE;
     private volatile Stage stage = Stage.LOCAL;
     private volatile long stageSince;
 
@@ -60,10 +61,10 @@ public final class Deadlines {
         this.clock = clock;
         clientWindowNanos = clients.stallTimeout().toNanos();
         long quota = Math.max(1, (long) (clients.minRate() * (clientWindowNanos / 1e9)));
-        fromClient = new Leg(clock, quota, now);
-        toClient = new Leg(clock, quota, now);
-        toServer = new Leg(clock, 1, now);
-        fromServer = new Leg(clock, 1, now);
+        fromClient = new Leg(clock, quota, now, () -> {});
+        toClient = new Leg(clock, quota, now, this::reportPause);
+        toServer = new Leg(clock, 1, now, this::reportPause);
+        fromServer = new Leg(clock, 1, now, () -> {});
     }
 
     /** For a body that moves between a client and the framework's own filters, where only the client's pace counts. */
@@ -168,6 +169,16 @@ public final class Deadlines {
         memory = call;
         toServer.chargeTo(call.upload);
         toClient.chargeTo(call.download);
+    }
+
+    /** While bytes are held back by either side, the call is not waiting for the server to speak. */
+    void reportPausesTo(CallTiming callTiming) {
+        timing = callTiming;
+    }
+
+    /** Each direction may report from its own thread, hence the lock. */
+    private synchronized void reportPause() {
+        timing.pause(toClient.isWaiting() || toServer.isWaiting());
     }
 
     void setClientDeadline(long at) {

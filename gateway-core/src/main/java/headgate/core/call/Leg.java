@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Leg {
     private final LongSupplier clock;
     private CallMemory.@Nullable Flow flow;
+    private final Runnable onWaitChanged;
     private long quota;
     private long moved;
 
@@ -21,7 +22,8 @@ public final class Leg {
     private volatile long lastMovedAt;
 
     /** @param quota the bytes that must move before the time waited starts again from zero */
-    Leg(LongSupplier clock, long quota, long now) {
+    Leg(LongSupplier clock, long quota, long now, Runnable onWaitChanged) {
+        this.onWaitChanged = onWaitChanged;
         this.clock = clock;
         this.quota = quota;
         this.lastMovedAt = now;
@@ -42,6 +44,7 @@ public final class Leg {
             waitedNanos = now - waitingSince;
         }
         waiting = nowWaiting;
+        onWaitChanged.run();
         if (flow != null) {
             flow.backedUp(nowWaiting);
         }
@@ -71,7 +74,7 @@ public final class Leg {
 
     /** For a new attempt, which starts with no waits held against it. */
     void reset(long now) {
-        waiting = false;
+        waiting(false);
         waitedNanos = 0;
         lastMovedAt = now;
     }

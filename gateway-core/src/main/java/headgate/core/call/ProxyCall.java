@@ -68,6 +68,7 @@ public final class ProxyCall implements AutoCloseable {
     private boolean awaitsGrpcStatus;
 
     private boolean cutWithTrailers;
+    private boolean timingFinished;
     private boolean closed;
 
     /** Only towards an HTTP/2 server. */
@@ -77,6 +78,7 @@ public final class ProxyCall implements AutoCloseable {
     private volatile boolean inputEnded;
     private volatile boolean queued;
     private volatile @Nullable CallPermits permits;
+    private volatile CallTiming timing = CallTiming.NONE;
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable ServerResponse response;
 
@@ -253,11 +255,17 @@ public final class ProxyCall implements AutoCloseable {
 
     private Step forward(Attempt next) {
         queued = false;
+        if (notes.attempt == null) {
+            timing = requireNonNull(permits).startTiming();
+            deadlines.reportPausesTo(timing);
+        }
         if (next.endpoint().isHttp2()) {
             deadlines.connectingHttp2(requireNonNull(route).timeouts(), traffic.now());
         } else {
             deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
         }
+        // A connection that is slow to come is no sign that the call is idle.
+        timing.pause(true);
         attempt = next;
         notes.attempt = next;
         notes.trace.forwarding(notes, target);
@@ -268,6 +276,8 @@ public final class ProxyCall implements AutoCloseable {
     public void connected(boolean reused) {
         requireNonNull(attempt).connected(reused);
         deadlines.connected();
+        timing.sending();
+        timing.pause(false);
     }
 
     /**
@@ -280,6 +290,7 @@ public final class ProxyCall implements AutoCloseable {
         if (answered != null && answered.isUpgrade()) {
             return true;
         }
+        timing.sending();
         long total = notes.requestBytes + bytes;
         notes.requestBytes = total;
         return !bodies.isTooLarge(total);
@@ -298,6 +309,7 @@ public final class ProxyCall implements AutoCloseable {
         long now = traffic.now();
         requireNonNull(attempt).sent(now);
         deadlines.requestSent(now);
+        timing.sent();
     }
 
     /** Unless the step is a Relay or a Tunnel, the engine closes the connection that this response came on. */
@@ -334,6 +346,7 @@ public final class ProxyCall implements AutoCloseable {
         if (status < 500) {
             current.server.working(notes.serverNanos);
         }
+        timing.received();
         if (!request.isGrpc()) {
             judge(status, now);
         } else if (status != 200) {
@@ -358,7 +371,7 @@ public final class ProxyCall implements AutoCloseable {
         notes.status = status;
         if (checked.isStream()) {
             deadlines.becomeStream();
-            held.releaseForStream();
+            held.releaseForStream(checked.isUpgrade(), notes.serverNanos);
         }
         Fields relayed = edits.fromServer(checked::writeFields, request, forwarding, current.server.hostField());
         if (checked.isUpgrade()) {
@@ -396,8 +409,10 @@ public final class ProxyCall implements AutoCloseable {
         if (!gaveUp) {
             requireNonNull(attempt).server.answered(status);
         }
-        if (notes.serverNanos >= 0) {
-            requireNonNull(permits).sample(gaveUp ? Outcome.FAILED : outcomeOf(status), notes.serverNanos);
+        Outcome outcome = gaveUp ? Outcome.FAILED : outcomeOf(status);
+        // The work may come after the head, so a good call is timed until its body flows or ends.
+        if (outcome != Outcome.SUCCESS || status == 101 || answeredEarly || clientGone) {
+            finishTiming(outcome);
         }
     }
 
@@ -405,6 +420,25 @@ public final class ProxyCall implements AutoCloseable {
         if (resends != null) {
             resends.body.drop();
         }
+    }
+
+    /** Tells the limits and the balancer how the call went. Only the first report counts. */
+    private void finishTiming(Outcome outcome) {
+        Attempt current = attempt;
+        if (timingFinished || current == null) {
+            return;
+        }
+        timingFinished = true;
+        timing.finish(outcome);
+        long latency = timing.latencyNanos(notes.serverNanos);
+        if (latency >= 0 && (outcome == Outcome.SUCCESS || outcome == Outcome.TIMED_OUT)) {
+            current.server.took(latency, traffic.now());
+        }
+    }
+
+    /** A failure counts as latency only if it took long, so a client that leaves early teaches nothing. */
+    private static Outcome outcomeOf(Failure failure) {
+        return failure == Failure.SERVER_TIMEOUT ? Outcome.TIMED_OUT : Outcome.FAILED;
     }
 
     private static Outcome outcomeOf(int status) {
@@ -425,12 +459,14 @@ public final class ProxyCall implements AutoCloseable {
     /** The response's last byte has been read. Call it before waiting on the client, since it frees the permit. */
     public void serverFinished() {
         requireNonNull(attempt).server.finishedBody();
+        finishTiming(Outcome.SUCCESS);
         release();
     }
 
     /** Call it for each piece of the response's body, or of a tunnel's output, as soon as it is read. */
     public void downloaded(int bytes) {
         deadlines.fromServer().moved(bytes);
+        timing.received();
         notes.responseBytes += bytes;
         requireNonNull(attempt).heard();
         // A tunnel's pings and an error's body do not show that requests are served.
@@ -442,6 +478,9 @@ public final class ProxyCall implements AutoCloseable {
     public Step finished() {
         // Most clients that end their input have closed, and nothing tells them from the others.
         notes.complete = !inputEnded;
+        if (response != null) {
+            finishTiming(Outcome.SUCCESS);
+        }
         release();
         return Step.Done.DONE;
     }
@@ -463,6 +502,9 @@ public final class ProxyCall implements AutoCloseable {
                 cutWithTrailers = request.head().protocol() == Protocol.HTTP_2
                         && !deadlines.toClient().isWaiting();
             }
+            if (response != null) {
+                finishTiming(outcomeOf(failure));
+            }
             return abort();
         }
         Attempt current = attempt;
@@ -478,11 +520,8 @@ public final class ProxyCall implements AutoCloseable {
             if (next != null) {
                 return findSlot(next);
             }
-            // A failure counts as latency only if it took long, so a short deadline teaches nothing.
             if (failure.serversFault || failure == Failure.DEADLINE_EXCEEDED) {
-                long latency = current.latencyNanos(now);
-                boolean timedOut = failure == Failure.SERVER_TIMEOUT && latency >= 0;
-                requireNonNull(permits).sample(timedOut ? Outcome.TIMED_OUT : Outcome.FAILED, latency);
+                finishTiming(outcomeOf(failure));
             }
         }
         if (answeredEarly) {

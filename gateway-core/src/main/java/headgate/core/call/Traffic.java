@@ -20,13 +20,19 @@ public final class Traffic {
     private final MemoryBudget memory = new MemoryBudget();
     private final AtomicLong bufferedBytes = new AtomicLong();
     final LongSupplier clock;
+    private final OwnDelay ownDelay;
 
     public Traffic(LongSupplier nanoTime) {
         this.clock = nanoTime;
+        this.ownDelay = new OwnDelay(nanoTime);
     }
 
     public long now() {
         return clock.getAsLong();
+    }
+
+    public OwnDelay ownDelay() {
+        return ownDelay;
     }
 
     public int calls() {

@@ -87,7 +87,7 @@ public final class ConfigChanges {
         entries.put("scope", spec.scope());
         entries.put("fallback-concurrent", spec.fallbackConcurrent());
         entries.put("fair-by", limit.fairBy());
-        entries.put("hold-streams", limit.holdStreams());
+        entries.put("hold-streams", limit.holdStreams().name().toLowerCase(Locale.ROOT));
     }
 
     private static String keyOf(RecordComponent component) {

@@ -8,7 +8,17 @@ import java.util.OptionalInt;
  *
  * @param perServer the most calls at each of a pool's servers
  */
-public record LimitConfig(LimitSpec spec, FairBy fairBy, boolean holdStreams, OptionalInt perServer) {
+public record LimitConfig(LimitSpec spec, FairBy fairBy, HoldStreams holdStreams, OptionalInt perServer) {
+
+    /** When a call that stays open counts against the limit. */
+    public enum HoldStreams {
+        /** While it loads the service. */
+        AUTO,
+        /** Until it ends. */
+        TRUE,
+        /** A WebSocket or an event stream until its head, and any other until it ends. */
+        FALSE
+    }
 
     /** What tells apart the parties that share permits equally. */
     public sealed interface FairBy {

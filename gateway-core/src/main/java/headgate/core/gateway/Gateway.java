@@ -49,7 +49,7 @@ public final class Gateway implements AutoCloseable {
         this.idleBudget = new IdleBudget(connections::idleAllowed);
         Identity identity = identity(config);
         this.tls = identity == null ? null : new ServerTls(identity);
-        this.snapshot = new SnapshotBuilder(config, null, dependencies, idleBudget).apply();
+        this.snapshot = new SnapshotBuilder(config, null, dependencies, idleBudget, traffic.ownDelay()).apply();
         leaveMemoryFor(config);
         this.reloader = new Reloader(source, config, this::switchTo);
     }
@@ -146,7 +146,7 @@ public final class Gateway implements AutoCloseable {
         }
         List<String> changes = new ArrayList<>(ConfigChanges.between(running, next));
         Identity identity = identity(next);
-        SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies, idleBudget);
+        SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies, idleBudget, traffic.ownDelay());
 
         ErrorPage pageBefore = snapshot.errorPage();
         snapshot = builder.apply();

@@ -9,6 +9,11 @@ public interface ProxyPort extends AutoCloseable {
     /** Closes the listening socket and sends GOAWAY to HTTP/2 clients. Calls in flight go on. */
     void stopAccepting();
 
+    /** Runs a task on the threads that serve requests, behind the work that they have, to measure how late they are. */
+    default void runAsRequest(Runnable task) {
+        task.run();
+    }
+
     /** Cuts every connection and ends the engine's threads. */
     @Override
     void close();

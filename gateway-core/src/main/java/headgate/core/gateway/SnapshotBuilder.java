@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import headgate.core.call.MessageEdits;
 import headgate.core.call.MostRefused;
+import headgate.core.call.OwnDelay;
 import headgate.core.call.RateLimit;
 import headgate.core.call.RequestLimit;
 import headgate.core.call.Route;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotBuilder {
     private final Config config;
     private final Dependencies dependencies;
+    private final OwnDelay ownDelay;
     private final Map<String, ServerPool> poolsBefore;
     private final Map<String, RequestLimit> limitsBefore;
     private final Map<ServerPool, ServerPool.Update> updates = new LinkedHashMap<>();
@@ -45,10 +47,16 @@ final class SnapshotBuilder {
     private final @Nullable ErrorPage errorPage;
     private final Observers.Prepared observers;
 
-    SnapshotBuilder(Config config, @Nullable Snapshot before, Dependencies dependencies, IdleBudget idleBudget)
+    SnapshotBuilder(
+            Config config,
+            @Nullable Snapshot before,
+            Dependencies dependencies,
+            IdleBudget idleBudget,
+            OwnDelay ownDelay)
             throws ConfigException {
         this.config = config;
         this.dependencies = dependencies;
+        this.ownDelay = ownDelay;
         this.poolsBefore = before == null ? Map.of() : before.pools();
         this.limitsBefore = before == null ? Map.of() : before.limits();
         for (PoolConfig pool : config.pools().values()) {
@@ -164,6 +172,7 @@ final class SnapshotBuilder {
             limiter = Limiter.builder(spec)
                     .name(name)
                     .clock(dependencies.nanoTime())
+                    .ownDelay(ownDelay::peakNanos)
                     .store(dependencies.store())
                     .build();
         } else {

@@ -67,6 +67,7 @@ public final class RunningGateway implements AutoCloseable {
         proxy = bind("listen", config.listen(), () -> engine.start(started));
         closers.push(proxy::close);
         proxyAddress = proxy.address();
+        closers.push(new DelayProbe(gateway.traffic(), proxy)::close);
         closers.push(new Upkeep(gateway)::close);
     }
 

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses a server. Both ways walk the list from a rotating start: round-robin takes the first candidate, and
- * least-requests the least busy of several.
+ * least-requests the least busy of several. Where one server is clearly slower, each of its calls counts for that much
+ * more.
  *
  * <p>A server that is warming up or failing fast has few requests in flight, so it would win every comparison. It is
  * therefore a candidate only by a draw, which holds it to its weight's part of an even share.
@@ -40,25 +41,31 @@ final class Balancer {
                 continue;
             }
             if (server.isEjected(now)) {
-                ejected = lessBusy(ejected, server);
+                ejected = sooner(ejected, server, now);
                 continue;
             }
             double weight = server.warmth(now, slowStart) * (leastRequests ? server.reliability() : 1);
             if (weight < 1 && random.getAsDouble() >= weight / wanted) {
-                lostDraw = lessBusy(lostDraw, server);
+                lostDraw = sooner(lostDraw, server, now);
                 continue;
             }
             if (found++ == 0 && step > 0) {
                 // Advance past skipped servers, so that the next one does not also get their traffic.
                 turn.addAndGet(step);
             }
-            best = lessBusy(best, server);
+            best = sooner(best, server, now);
         }
         // An ejection is a guess, and a guess is no reason to refuse a request.
         return best != null ? best : lostDraw != null ? lostDraw : ejected;
     }
 
-    private static Server lessBusy(@Nullable Server first, Server second) {
-        return first == null || second.inFlight() < first.inFlight() ? second : first;
+    private static Server sooner(@Nullable Server first, Server second, long now) {
+        if (first == null) {
+            return second;
+        }
+        int atFirst = first.inFlight();
+        int atSecond = second.inFlight();
+        double slower = Speed.ratio(second.speed.nanos(atSecond > 0, now), first.speed.nanos(atFirst > 0, now));
+        return (atSecond + 1) * slower < atFirst + 1 ? second : first;
     }
 }

@@ -24,6 +24,7 @@ public final class Server {
 
     final ServerUrl source;
     final AtomicBoolean checking = new AtomicBoolean();
+    final Speed speed = new Speed();
     final SignsOfLife signsOfLife = new SignsOfLife();
     private final String url;
     private final String hostField;
@@ -135,6 +136,11 @@ public final class Server {
     /** Notes that a real request is being answered: its head after so long, or with 0 a piece of its body. */
     public void working(long latencyNanos) {
         signsOfLife.heard(latencyNanos);
+    }
+
+    /** Notes how long a call waited on this server. A quick error is no sign of speed, and is not noted. */
+    public void took(long latencyNanos, long now) {
+        speed.add(latencyNanos, now);
     }
 
     /** Notes the last byte of a response. */

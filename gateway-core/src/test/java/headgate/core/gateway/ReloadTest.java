@@ -48,6 +48,7 @@ class ReloadTest {
                                 "admin-token: changed",
                                 "pools.app.eject.for: 10s -> 1500ms",
                                 "pools.app.limit.policy: semaphore -> gradient",
+                                "pools.app.limit.hold-streams: false -> auto",
                                 "routes.c: added",
                                 "routes: new order")));
     }

@@ -2,6 +2,7 @@ package headgate.core.config.yaml;
 
 import headgate.core.config.LimitConfig;
 import headgate.core.config.LimitConfig.FairBy;
+import headgate.core.config.LimitConfig.HoldStreams;
 import headgate.limits.LimitSpec;
 import headgate.limits.Policy;
 import headgate.limits.Scope;
@@ -16,6 +17,9 @@ import java.util.OptionalInt;
 final class LimitReader {
     private static final Form<FairBy> FAIR_BY = new Form<>(
             LimitReader::readFairBy, fairBy -> fairBy instanceof FairBy.ClientIp ? "client-ip" : "none", false);
+
+    private static final Form<HoldStreams> HOLD_STREAMS = new Form<>(
+            LimitReader::readHoldStreams, hold -> hold == HoldStreams.AUTO ? "auto" : hold == HoldStreams.TRUE, false);
 
     private final boolean hasStore;
     private boolean storeUsed;
@@ -37,8 +41,9 @@ final class LimitReader {
         Integer cap = limit.optional("per-server", Form.atLeast(1));
         OptionalInt perServer = cap == null ? OptionalInt.empty() : OptionalInt.of(cap);
         checkScope(limit, spec.scope());
+        HoldStreams usual = spec.policy() == Policy.GRADIENT ? HoldStreams.AUTO : HoldStreams.FALSE;
         LimitConfig config = new LimitConfig(
-                spec, keyedBy(limit, "fair-by"), limit.get("hold-streams", Form.BOOLEAN, false), perServer);
+                spec, keyedBy(limit, "fair-by"), limit.get("hold-streams", HOLD_STREAMS, usual), perServer);
         if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
             limit.warn("fair-by", "fair-by acts on the queue, whose size is 0; set queue.size");
         }
@@ -71,6 +76,18 @@ final class LimitReader {
         String header = fairBy.required("header", Words.HEADER, "X-Tenant");
         boolean show = fairBy.get("show", Form.BOOLEAN, false);
         return header == null ? new FairBy.None() : new FairBy.Header(header, show);
+    }
+
+    private static HoldStreams readHoldStreams(String text) {
+        if (Form.word(text).equals("auto")) {
+            return HoldStreams.AUTO;
+        }
+        try {
+            return Form.BOOLEAN.read(text) ? HoldStreams.TRUE : HoldStreams.FALSE;
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "is not known; " + Spelling.suggest(text, List.of("auto", "true", "false")), e);
+        }
     }
 
     private static FairBy readFairBy(String text) {

@@ -116,7 +116,11 @@ class ConfigReaderTest {
                         new PoolConfig.Eject(23, ofSeconds(24)),
                         ofSeconds(25),
                         null,
-                        new LimitConfig(fleet, new FairBy.Header("X-Tenant", false), true, OptionalInt.empty())));
+                        new LimitConfig(
+                                fleet,
+                                new FairBy.Header("X-Tenant", false),
+                                LimitConfig.HoldStreams.TRUE,
+                                OptionalInt.empty())));
     }
 
     @Test
@@ -143,7 +147,11 @@ class ConfigReaderTest {
                                 true,
                                 PoolWeights.only("shop"),
                                 Priority.LOW,
-                                new LimitConfig(bulkhead, new FairBy.ClientIp(), false, OptionalInt.empty())),
+                                new LimitConfig(
+                                        bulkhead,
+                                        new FairBy.ClientIp(),
+                                        LimitConfig.HoldStreams.FALSE,
+                                        OptionalInt.empty())),
                         tuple("404", List.of(), "/", Set.of(), false, PoolWeights.only("null"), Priority.NORMAL, null));
     }
 

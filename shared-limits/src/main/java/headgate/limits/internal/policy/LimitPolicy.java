@@ -44,6 +44,9 @@ public interface LimitPolicy {
      */
     default void onSample(Outcome outcome, long latencyNanos, long heldNanos, int level, int inFlight, int queued) {}
 
+    /** Latencies are from now on those of another kind of call, and cannot be compared with earlier ones. */
+    default void onNewScale() {}
+
     /** A call found the limit reached. Tells whether the policy raised the limit for it. */
     default boolean makeRoom() {
         return false;

@@ -1,0 +1,18 @@
+package headgate.limits.internal.calls;
+
+import headgate.limits.Outcome;
+
+/** What a timed call may do with its permit. Each method may admit waiting calls, so none is called under a lock. */
+public interface TimedPermit {
+    /** Stops counting the call against the limit. */
+    void park();
+
+    /** Counts a parked call again, even beyond the limit, since the service is already working on it. */
+    void unpark();
+
+    /** Hands the policy this call's sample. */
+    void report(Outcome outcome, long latencyNanos, long heldNanos);
+
+    /** Tells the policy that latencies are from now on those of another kind of call. */
+    void reportNewScale();
+}
