@@ -70,6 +70,7 @@ class LauncherTest {
         assertThat(ended.out().lines())
                 .startsWith(String.valueOf(running.process().pid()))
                 .contains("-Dheadgate.launcher=" + checkout.resolve("headgate"))
+                .contains("-XX:-AOTAdapterCaching", "-Dsun.net.inetaddr.ttl=0")
                 .endsWith("headgate.cli.Main", "check", "my file.yaml", "*");
     }
 

@@ -3,14 +3,19 @@ package headgate.contract;
 import static headgate.contract.harness.Http.get;
 import static headgate.contract.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import headgate.contract.harness.Authority;
+import headgate.contract.harness.Cut;
 import headgate.contract.harness.Exchange;
 import headgate.contract.harness.GatewayProcess;
 import headgate.contract.harness.Rig;
 import headgate.contract.harness.Wire;
+import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
 
 class ProcessTest extends Rig {
@@ -81,6 +86,28 @@ class ProcessTest extends Rig {
             eventually(() -> assertThat(admin.limit("in_flight")).isZero());
             eventually(() -> fetch(get("/")).assertOk("served"));
             assertThat(gateway.log().lines()).as("lines logged").hasSizeLessThan(100);
+        }
+    }
+
+    /** In a process, since the JDK reads its switch once for each JVM, and this one's own TLS servers come first. */
+    @Test
+    void clientMayNotRenegotiateTls() throws IOException {
+        Authority authority = new Authority("Own CA");
+        X509Bundle identity = authority.issue("gateway");
+        replace(folder.resolve("gateway.key"), identity.getPrivateKeyPEM());
+        replace(folder.resolve("gateway.crt"), identity.getCertificatePathPEM());
+        save("tls: {cert: gateway.crt, key: gateway.key}");
+        server.answerWith("served");
+        try (GatewayProcess _ = launch("true")) {
+            Wire client = connect(authority.client());
+            SSLSocket tls = (SSLSocket) client.socket();
+            tls.setEnabledProtocols(new String[] {"TLSv1.2"});
+            client.fetch(get("/")).assertOk("served");
+            assertThatThrownBy(() -> {
+                        tls.startHandshake();
+                        client.fetch(get("/"));
+                    })
+                    .isInstanceOfAny(IOException.class, Cut.class);
         }
     }
 

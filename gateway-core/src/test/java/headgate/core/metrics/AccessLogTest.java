@@ -9,6 +9,7 @@ import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.http.Reason;
 import headgate.core.observe.CallRecord;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class AccessLogTest {
@@ -120,5 +122,20 @@ class AccessLogTest {
         assertThatThrownBy(() -> AccessLog.open(new Config.AccessLog.File(directory.resolve("none/access.log"))))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContainingAll("access-log", "none/access.log");
+    }
+
+    @Test
+    @Timeout(60)
+    void aNamedPipeIsOpenedWithoutWaitingForItsReader(@TempDir Path folder) throws Exception {
+        Path pipe = folder.resolve("pipe");
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
+        try (AccessLog piped = new AccessLog()) {
+            piped.redirect(AccessLog.open(new Config.AccessLog.File(pipe)));
+            piped.add("r", "p", Samples.served("/piped", 200, 1));
+            try (BufferedReader reader = Files.newBufferedReader(pipe)) {
+                assertThat(reader.readLine()).contains("/piped");
+            }
+        }
     }
 }
