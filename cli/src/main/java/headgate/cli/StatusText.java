@@ -35,6 +35,9 @@ final class StatusText {
                 "clients",
                 figure(status, "client_connections") + " connected, " + figure(status, "open_requests")
                         + " waiting for or receiving an answer");
+        if (status.path("gateway_is_bottleneck").asBoolean(false)) {
+            row("WARNING", "the gateway itself runs " + millis(status, "own_delay_ms") + " late; give it more CPU");
+        }
         JsonNode config = status.path("config");
         String reloaded = config.path("last_reload").asString("").replaceFirst("\\.\\d+Z$", "Z");
         row(
@@ -84,6 +87,12 @@ final class StatusText {
                 label,
                 whose + size + " (policy " + limit.path("policy").asString("") + "), " + figure(limit, "in_flight")
                         + " in flight, " + figure(limit, "queued") + " queued");
+        if (limit.path("streaming").asInt(0) + limit.path("parked").asInt(0) > 0) {
+            row(
+                    "",
+                    figure(limit, "streaming") + " of those in flight are streaming; " + figure(limit, "parked")
+                            + " more are parked");
+        }
         if (limit.hasNonNull("gradient")) {
             JsonNode gradient = limit.path("gradient");
             row("", "last move: " + gradient.path("reason").asString(""));

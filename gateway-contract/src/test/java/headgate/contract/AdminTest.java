@@ -1,10 +1,15 @@
 package headgate.contract;
 
+import static headgate.contract.harness.Http.CHUNKED;
+import static headgate.contract.harness.Http.LAST_CHUNK;
+import static headgate.contract.harness.Http.chunk;
 import static headgate.contract.harness.Http.get;
+import static headgate.contract.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.contract.harness.Contract;
 import headgate.contract.harness.Exchange;
+import headgate.contract.harness.Http;
 import headgate.contract.harness.Wire;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +33,29 @@ class AdminTest extends Contract {
         awaitNoCalls();
         assertThat(admin.ask("GET", "/metrics").body().lines())
                 .anyMatch(line -> line.matches("headgate_.*reason=\"queue-full\".* 1(\\.0)?"));
+    }
+
+    @Test
+    void statusAndMetricsShowStreamingAndParkedCalls() {
+        start("pools.app.limit.hold-streams: auto");
+        Wire client = send(get("/events"));
+        Exchange stream = server.take().send(Http.status(200, "Content-Type: text/event-stream", CHUNKED));
+        eventually(() -> {
+            stream.send(chunk("data: token\n\n"));
+            assertThat(admin.limit("streaming")).isOne();
+            assertThat(admin.ask("GET", "/metrics").body()).containsPattern("headgate_streaming\\{.*} 1");
+        });
+        // A silent call is parked while the service answers others.
+        server.answerWith("ok");
+        eventually(() -> {
+            fetch(get("/")).assertOk("ok");
+            assertThat(admin.limit("parked")).isOne();
+        });
+        assertThat(admin.limit("streaming")).isZero();
+        assertThat(admin.ask("GET", "/metrics").body()).containsPattern("headgate_parked\\{.*} 1");
+        stream.finish(LAST_CHUNK);
+        assertThat(client.response().whole()).isTrue();
+        eventually(() -> assertThat(admin.limit("parked")).isZero());
     }
 
     @Test

@@ -34,7 +34,9 @@ final class StatusJson {
                 .writeNumberProperty("open_requests", status.calls())
                 .writeNumberProperty("buffered_bytes", status.bufferedBytes())
                 .writeNumberProperty("memory_held_bytes", status.memory().held())
-                .writeNumberProperty("memory_budget_bytes", status.memory().budget());
+                .writeNumberProperty("memory_budget_bytes", status.memory().budget())
+                .writeBooleanProperty("gateway_is_bottleneck", status.ownDelay().bottleneck());
+        decimal("own_delay_ms", status.ownDelay().nanos() / 1e6);
         config(status);
 
         Map<String, Counts> byPool = telemetry.countsByPool();
@@ -175,7 +177,10 @@ final class StatusJson {
         } else {
             json.writeNumberProperty("limit", limit.limit());
         }
-        json.writeNumberProperty("in_flight", limit.inFlight()).writeNumberProperty("queued", limit.queued());
+        json.writeNumberProperty("in_flight", limit.inFlight())
+                .writeNumberProperty("queued", limit.queued())
+                .writeNumberProperty("streaming", limit.streaming())
+                .writeNumberProperty("parked", limit.parked());
     }
 
     /** Null stands for a pool that no route names. */

@@ -104,6 +104,8 @@ public final class Gateway implements AutoCloseable {
                 traffic.bufferedBytes(),
                 new GatewayStatus.Memory(
                         traffic.memory().held(), traffic.memory().max()),
+                new GatewayStatus.OwnDelay(
+                        traffic.ownDelay().meanNanos(), traffic.ownDelay().isBottleneck()),
                 current.pools().entrySet().stream()
                         .map(pool -> poolStatus(current, pool.getKey(), pool.getValue()))
                         .toList(),

@@ -59,6 +59,16 @@ final class GatewayMetrics {
                 status.memory().held());
         out.gauge("memory_budget_bytes", "The most that they may hold.", none, (double)
                 status.memory().budget());
+        out.gauge(
+                "own_delay_seconds",
+                "How late the gateway's own work runs.",
+                none,
+                status.ownDelay().nanos() / 1e9);
+        out.flag(
+                "gateway_is_bottleneck",
+                "1 while the gateway itself holds requests up.",
+                none,
+                status.ownDelay().bottleneck());
         out.gauge("config_generation", "Rises when a reload is applied.", none, (double) status.generation());
         out.flag("config_valid", "0 while the last reload stands rejected.", none, status.configError() == null);
         out.counter("config_reload_failures", "Rejected reloads.", none, (double) status.failedReloads());
@@ -92,6 +102,8 @@ final class GatewayMetrics {
             out.gauge("limit", "How many requests may be in flight.", labels, limit.limit());
         }
         out.gauge("in_flight", "Requests that hold a permit.", labels, limit.inFlight());
+        out.gauge("streaming", "Requests in flight whose answer is flowing in pieces.", labels, limit.streaming());
+        out.gauge("parked", "Open requests that are idle, and hold no permit.", labels, limit.parked());
         out.gauge("queued", "Requests that wait for a permit.", labels, limit.queued());
         out.counter("limit_admitted", "Permits given.", labels, (double) limit.admitted());
         out.counter("limit_refused", "Requests that this limit refused.", labels, (double) limit.refused());

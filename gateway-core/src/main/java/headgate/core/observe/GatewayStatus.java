@@ -27,6 +27,7 @@ public record GatewayStatus(
         int calls,
         long bufferedBytes,
         Memory memory,
+        OwnDelay ownDelay,
         List<Pool> pools,
         List<Route> routes) {
     public record Pool(
@@ -36,6 +37,9 @@ public record GatewayStatus(
 
     /** What connections and calls hold of the memory budget, in bytes. */
     public record Memory(long held, long budget) {}
+
+    /** How late the gateway's own work has run in the last few seconds, on average. */
+    public record OwnDelay(long nanos, boolean bottleneck) {}
 
     /** A server is healthy if it passes its checks and is not ejected. */
     public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
