@@ -1,14 +1,31 @@
 package headgate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import headgate.perf.load.Arrivals;
+import headgate.perf.load.Capacity;
+import headgate.perf.load.LimitedService;
+import headgate.perf.load.LoadThread;
+import headgate.perf.load.OpenLoop;
+import headgate.perf.load.Outcome;
+import headgate.perf.load.Protocol;
 import headgate.perf.load.Request;
+import headgate.perf.load.Tally;
+import headgate.perf.load.Target;
+import headgate.perf.load.Work;
+import headgate.perf.results.Cores;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Scale;
 import headgate.perf.results.Service;
+import headgate.perf.rig.Certificate;
+import headgate.perf.rig.Contender;
 import headgate.perf.rig.Lab;
+import headgate.perf.rig.Proxy;
+import headgate.perf.rig.Setup;
 import headgate.perf.suite.Bench;
+import headgate.perf.suite.CoresSuite;
 import headgate.perf.suite.OverloadSuite;
 import headgate.perf.suite.Progress;
 import headgate.perf.suite.ScaleSuite;
@@ -29,10 +46,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tiny runs of the perf suites that start a gateway, which keep their YAML and their reading of /status true. */
 class PerfSuitesTest {
@@ -62,13 +82,60 @@ class PerfSuitesTest {
         Overload overload = new OverloadSuite(1, Duration.ZERO, 1, 1).run(bench);
 
         assertThat(overload.scenarios())
-                .hasSize(3)
-                .allSatisfy(scenario -> assertThat(scenario.runs())
-                        .extracting(run -> run.timeline().getLast().limit())
-                        .startsWith(Optional.empty(), Optional.of(12), Optional.of(12))
-                        .last()
-                        .satisfies(
-                                gradient -> assertThat(gradient.orElseThrow()).isPositive()));
+                .extracting(Overload.Scenario::name)
+                .contains("spike", "capacity drop", "latency shift", "token stream", "changing mix");
+        assertThat(overload.scenarios()).allSatisfy(scenario -> {
+            Optional<Integer> fixed = Optional.of(scenario.name().equals("token stream") ? 24 : 12);
+            assertThat(scenario.runs())
+                    .extracting(run -> run.timeline().getLast().limit())
+                    .startsWith(Optional.empty(), fixed, fixed)
+                    .last()
+                    .satisfies(gradient -> assertThat(gradient.orElseThrow()).isPositive());
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"loom", "reactive"})
+    void anEngineServesTheWorkloadsAsTheSuiteSetsItUp(String engine) throws Exception {
+        Certificate certificate = Certificate.create(bench.lab());
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
+                Proxy proxy = Contender.named(engine)
+                        .start(bench.lab(), new Setup(service.uri(), 1, Optional.of(certificate), false))) {
+            BiFunction<String, Protocol, Target> target = (path, protocol) -> new Target(
+                    proxy.uri(),
+                    List.of(new Request("POST", path, List.of(), "body", 1)),
+                    protocol,
+                    Optional.of(certificate.x509()));
+            for (Protocol protocol : Protocol.values()) {
+                Tally tally = new Tally();
+                try (OpenLoop load = tenRequests(target.apply("/", protocol), tally)) {
+                    load.await();
+                }
+                assertThat(tally.count(Outcome.OK)).as("%s", protocol).isEqualTo(10);
+            }
+
+            service.resize(Capacity.unlimited(Duration.ofHours(1)));
+            Tally slow = new Tally();
+            try (OpenLoop _ = tenRequests(target.apply(Work.SLOW.path(), Protocol.HTTP2), slow)) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> slow.count(Outcome.REFUSED) == 4 && service.inFlight() == Setup.SLOW_LIMIT);
+            }
+        }
+    }
+
+    private static OpenLoop tenRequests(Target target, Tally tally) {
+        Arrivals ten = Arrivals.even(_ -> 100, Duration.ofMillis(105));
+        return OpenLoop.start(new LoadThread("load"), target, ten, Duration.ofMinutes(1), tally);
+    }
+
+    @Test
+    void coresMeasuresEachStep() throws Exception {
+        Cores cores = new CoresSuite(List.of(2), Duration.ZERO, 2, Duration.ofMillis(10)).run(bench);
+
+        assertThat(cores.steps().getFirst().proxies())
+                .singleElement()
+                .satisfies(loom -> assertThat(loom.perSecond().values()).hasSize(2));
+        assertThat(cores.flags()).noneMatch(flag -> flag.contains("failed"));
     }
 
     @Test

@@ -2,6 +2,7 @@ package headgate.perf;
 
 import com.sun.management.OperatingSystemMXBean;
 import headgate.perf.report.Report;
+import headgate.perf.results.Cores;
 import headgate.perf.results.Overhead;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Results;
@@ -14,6 +15,7 @@ import headgate.perf.rig.Headgate;
 import headgate.perf.rig.Lab;
 import headgate.perf.rig.Usage;
 import headgate.perf.suite.Bench;
+import headgate.perf.suite.CoresSuite;
 import headgate.perf.suite.OverheadSuite;
 import headgate.perf.suite.OverloadSuite;
 import headgate.perf.suite.Progress;
@@ -45,6 +47,7 @@ final class Measurement {
     private Optional<Overhead> overhead = Optional.empty();
     private Optional<Overload> overload = Optional.empty();
     private Optional<Scale> scale = Optional.empty();
+    private Optional<Cores> cores = Optional.empty();
     private Optional<Threads> threads = Optional.empty();
     private Optional<Service> service = Optional.empty();
     private Optional<Simulation> simulation = Optional.empty();
@@ -62,7 +65,7 @@ final class Measurement {
                 switch (suite) {
                     case OVERHEAD -> {
                         OverheadSuite it = OverheadSuite.of(quick);
-                        yield new Stage(name, it.budget(), bench -> overhead = Optional.of(it.run(bench)));
+                        yield new Stage(name, it.length(includes), bench -> overhead = Optional.of(it.run(bench)));
                     }
                     case OVERLOAD -> {
                         OverloadSuite it = OverloadSuite.of(quick);
@@ -71,6 +74,11 @@ final class Measurement {
                     case SCALE -> {
                         ScaleSuite it = ScaleSuite.of(quick);
                         yield new Stage(name, it.length(engines), bench -> scale = Optional.of(it.run(bench)));
+                    }
+                    case CORES -> {
+                        CoresSuite it =
+                                CoresSuite.of(quick, Runtime.getRuntime().availableProcessors());
+                        yield new Stage(name, it.length(engines), bench -> cores = Optional.of(it.run(bench)));
                     }
                     case THREADS -> {
                         ThreadsSuite it = ThreadsSuite.of(quick);
@@ -91,7 +99,7 @@ final class Measurement {
     Optional<String> suiteWithNoEngine() {
         return stages.stream()
                 .map(Stage::name)
-                .filter(Set.of("overload", "scale", "service")::contains)
+                .filter(Set.of("overload", "scale", "cores", "service")::contains)
                 .filter(_ -> Headgate.ENGINES.stream().noneMatch(includes))
                 .findFirst();
     }
@@ -134,7 +142,17 @@ final class Measurement {
 
     private Results results() {
         return new Results(
-                Results.FORMAT, takenAt, quick, machine(), overhead, overload, scale, threads, service, simulation);
+                Results.FORMAT,
+                takenAt,
+                quick,
+                machine(),
+                overhead,
+                overload,
+                scale,
+                cores,
+                threads,
+                service,
+                simulation);
     }
 
     private static Results.Machine machine() {

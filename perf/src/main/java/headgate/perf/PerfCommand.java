@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
         name = "perf",
         description = {
             "Measures the engines and policies on this machine.",
-            "All suites together take at most 10 minutes, or 3 with --quick. Keep the machine idle meanwhile."
+            "On two cores all suites take at most 16 minutes, or 4 with --quick. Keep the machine idle meanwhile."
         },
         subcommands = {ServiceCommand.class, ReportCommand.class, JmhCommand.class})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -30,12 +30,15 @@ public final class PerfCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            description = "Any of overhead, overload, scale, threads and simulate (default: all).")
+            description = "Any of overhead, overload, scale, cores, threads and simulate (default: all, but cores only"
+                    + " with 4 cores or more and without --quick).")
     List<String> names = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Set<Suite> chosen = names.isEmpty() ? EnumSet.allOf(Suite.class) : EnumSet.noneOf(Suite.class);
+        Set<Suite> chosen = names.isEmpty()
+                ? Suite.usual(options.quick, Runtime.getRuntime().availableProcessors())
+                : EnumSet.noneOf(Suite.class);
         names.forEach(name -> chosen.add(Suite.named(name, spec.commandLine())));
         return options.measure(
                 spec.commandLine(),

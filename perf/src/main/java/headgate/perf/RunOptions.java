@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 
 /** The options of every command that measures. */
 final class RunOptions {
-    @Option(names = "--quick", description = "Takes a third of the time, for rougher figures.")
+    @Option(names = "--quick", description = "Takes about a third of the time, for rougher figures.")
     boolean quick;
 
     @Option(

@@ -1,7 +1,10 @@
 package headgate.perf;
 
+import headgate.perf.suite.CoresSuite;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
@@ -10,8 +13,15 @@ enum Suite {
     OVERHEAD,
     OVERLOAD,
     SCALE,
+    CORES,
     THREADS,
     SIMULATE;
+
+    /** What runs where none is named. The cores suite is long, and on a small machine it has only one point. */
+    static Set<Suite> usual(boolean quick, int machineCores) {
+        boolean cores = !quick && CoresSuite.of(quick, machineCores).drawsACurve();
+        return cores ? EnumSet.allOf(Suite.class) : EnumSet.complementOf(EnumSet.of(CORES));
+    }
 
     @Override
     public String toString() {

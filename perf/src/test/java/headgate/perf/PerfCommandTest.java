@@ -9,7 +9,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -117,6 +116,28 @@ class PerfCommandTest {
     }
 
     @Test
+    void coresRunUnaskedOnlyWhereThereAreEnoughAndThereIsTime() {
+        assertThat(Suite.usual(false, 4)).contains(Suite.CORES);
+        assertThat(Suite.usual(false, 3)).doesNotContain(Suite.CORES);
+        assertThat(Suite.usual(true, 64)).doesNotContain(Suite.CORES);
+    }
+
+    @Test
+    void drawsThroughputAgainstCores() throws Exception {
+        String cores = """
+                {"cores": {"flags": [], "steps": [
+                  {"cores": 1, "proxies": [{"name": "loom", "perSecond": [30, 30]}, {"name": "reactive", "perSecond": [40, 40]}]},
+                  {"cores": 4, "proxies": [{"name": "loom", "perSecond": [120, 120]}, {"name": "reactive", "perSecond": [100, 100]}]}
+                ]},""";
+
+        assertThat(report(Files.readString(FORMAT_1).replaceFirst("\\{", cores)))
+                .as(err.toString())
+                .isZero();
+        assertThat(out.toString()).contains("throughput on 4 cores (by 1.20 times)");
+        assertThat(folder.resolve("report.html")).content().contains("&quot;x&quot;:[1.0,4.0]", "[30.0,120.0]");
+    }
+
+    @Test
     void refusesAFileWithNoSuite() throws Exception {
         ObjectNode file = (ObjectNode) JsonMapper.shared().readTree(FORMAT_1);
 
@@ -159,10 +180,10 @@ class PerfCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, 175", "false, 570"})
+    @CsvSource({"true, 225", "false, 930"})
     void thePlanLeavesRoomWithinThePromisedTime(boolean quick, int seconds) {
         Measurement measurement = new Measurement(quick, _ -> true);
-        EnumSet.allOf(Suite.class).forEach(suite -> measurement.plan(suite, false));
+        Suite.usual(quick, 2).forEach(suite -> measurement.plan(suite, false));
 
         assertThat(measurement.length()).isLessThanOrEqualTo(Duration.ofSeconds(seconds));
     }

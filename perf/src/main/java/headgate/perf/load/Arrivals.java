@@ -29,7 +29,12 @@ public final class Arrivals {
      * @param rate requests a second, given the seconds since the start
      */
     public static Arrivals random(DoubleUnaryOperator rate, Duration length) {
-        return new Arrivals(rate, length, new SplittableRandom(1)::nextExponential);
+        return random(rate, length, 1);
+    }
+
+    /** Arrivals with different seeds are independent. */
+    public static Arrivals random(DoubleUnaryOperator rate, Duration length, long seed) {
+        return new Arrivals(rate, length, new SplittableRandom(seed)::nextExponential);
     }
 
     /** Evenly spaced arrivals, which never burst above the rate. */

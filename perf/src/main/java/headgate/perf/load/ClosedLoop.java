@@ -1,12 +1,11 @@
 package headgate.perf.load;
 
 import io.netty.channel.EventLoop;
-import java.net.URI;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps a fixed number of GETs in flight, sending the next as each ends. It finds the most that a server can do. Its
+ * Keeps a fixed number of requests in flight, sending the next as each ends. It finds the most that a server can do. Its
  * latencies flatter a slow server, which it spares, so take those from an {@link OpenLoop}.
  */
 public final class ClosedLoop implements AutoCloseable {
@@ -15,20 +14,20 @@ public final class ClosedLoop implements AutoCloseable {
 
     private final EventLoop loop = Transport.newLoop("load");
     private final long startNanos = System.nanoTime();
-    private final Target target;
+    private final Callers callers;
     private final Recorder recorder;
     private final CountDownLatch running;
     private volatile boolean stopping;
 
     private ClosedLoop(Target target, int connections, Recorder recorder) {
-        this.target = target;
+        this.callers = new Callers(target, loop);
         this.recorder = recorder;
         this.running = new CountDownLatch(connections);
     }
 
     /** Starts the load on a thread of its own. It runs until closed. */
-    public static ClosedLoop start(URI uri, int connections, Recorder recorder) {
-        ClosedLoop load = new ClosedLoop(new Target(uri), connections, recorder);
+    public static ClosedLoop start(Target target, int connections, Recorder recorder) {
+        ClosedLoop load = new ClosedLoop(target, connections, recorder);
         for (int i = 0; i < connections; i++) {
             load.loop.execute(load::connect);
         }
@@ -49,18 +48,18 @@ public final class ClosedLoop implements AutoCloseable {
     }
 
     private void connect() {
-        send(new Connection(target, loop, _ -> {}));
+        send(callers.create(_ -> {}));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The pause is only ever cut short with its loop.
-    private void send(Connection connection) {
+    private void send(Caller caller) {
         long sent = System.nanoTime();
-        connection.send(outcome -> {
+        caller.send(outcome -> {
             recorder.record(sent - startNanos, System.nanoTime() - sent, outcome);
             if (stopping) {
                 running.countDown();
-            } else if (connection.isReusable()) {
-                send(connection);
+            } else if (caller.isReusable()) {
+                send(caller);
             } else {
                 long pause = outcome == Outcome.FAILED ? PAUSE_AFTER_FAILURE_MILLIS : 0;
                 loop.schedule(this::connect, pause, TimeUnit.MILLISECONDS);

@@ -17,12 +17,12 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A client's kept-alive connection, with one request on it at a time. Used only on its event loop. */
+/** A client's HTTP/1.1 connection. */
 @SuppressWarnings("FutureReturnValueIgnored") // Every failure ends in a close, which is heard.
-final class Connection extends ChannelInboundHandlerAdapter {
+final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     private final Target target;
     private final EventLoop loop;
-    private final Consumer<Connection> onClosed;
+    private final Consumer<Caller> onClosed;
     private @Nullable Channel channel;
     private @Nullable Consumer<Outcome> onEnd;
     private @Nullable Throwable problem;
@@ -31,14 +31,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private boolean keepAlive;
     private boolean closed;
 
-    Connection(Target target, EventLoop loop, Consumer<Connection> onClosed) {
+    Connection(Target target, EventLoop loop, Consumer<Caller> onClosed) {
         this.target = target;
         this.loop = loop;
         this.onClosed = onClosed;
     }
 
-    /** Sends the request, connecting first if need be. {@code onEnd} is called exactly once. */
-    void send(Consumer<Outcome> onEnd) {
+    @Override
+    public void send(Consumer<Outcome> onEnd) {
         this.onEnd = onEnd;
         if (channel != null) {
             write(channel);
@@ -56,7 +56,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
         });
     }
 
-    boolean isReusable() {
+    @Override
+    public boolean isReusable() {
         return !closed;
     }
 
@@ -72,8 +73,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 status >= 400 ? "the answer had status " + status : "the connection ended with no whole HTTP answer");
     }
 
-    /** Hangs up, ending the request in progress, if any, with {@code outcome}. */
-    void close(Outcome outcome) {
+    @Override
+    public void close(Outcome outcome) {
         if (closed) {
             return;
         }
@@ -92,7 +93,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 message instanceof HttpObject part && part.decoderResult().isFailure();
         if (message instanceof HttpResponse head) {
             status = head.status().code();
-            keepAlive = HttpUtil.isKeepAlive(head);
+            keepAlive = target.protocol() == Protocol.HTTP1 && HttpUtil.isKeepAlive(head);
         }
         ReferenceCountUtil.release(message);
         if (broken) {

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * An HTTP service on loopback that drowns as real ones do: requests beyond its workers wait in line, and it works
- * through the line even for clients that have left. A path that ends in {@code /large} gets 1 MiB, any other 1 KiB.
+ * through the line even for clients that have left. A request's path names its {@link Work}.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write means that the client left, which changes nothing.
 public final class LimitedService implements AutoCloseable {
@@ -35,6 +35,13 @@ public final class LimitedService implements AutoCloseable {
     private static final Answer SMALL = new Answer("200 OK", 1024);
     private static final Answer LARGE = new Answer("200 OK", 1024 * 1024);
     private static final Answer FULL = new Answer("503 Service Unavailable", 0);
+
+    private static final long SLOW_MILLIS = 100;
+    private static final int TOKENS = 10;
+    private static final ByteBuf STREAM_HEAD =
+            ascii("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n");
+    private static final ByteBuf TOKEN = ascii("d\r\ndata: token\n\n\r\n");
+    private static final Answer STREAM_END = new Answer(ascii("0\r\n\r\n"), 0);
 
     private final Queue<Job> backlog = new ArrayDeque<>();
     private final SplittableRandom random = new SplittableRandom(1);
@@ -48,7 +55,7 @@ public final class LimitedService implements AutoCloseable {
         this.loop = loop;
         this.capacity = capacity;
         Channel listener = new ServerBootstrap()
-                .group(loop)
+                .group(loop, loop.parent())
                 .channel(Transport.serverSocket())
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
@@ -69,6 +76,11 @@ public final class LimitedService implements AutoCloseable {
 
     public static LimitedService start(LoadThread thread, Capacity capacity) {
         return new LimitedService(thread.loop, capacity);
+    }
+
+    /** Answers at once, on several threads. It must not be resized. */
+    public static LimitedService instant(int threads) {
+        return new LimitedService(Transport.newLoop("service", threads), Capacity.UNLIMITED);
     }
 
     /** Its address, with no path. */
@@ -92,7 +104,7 @@ public final class LimitedService implements AutoCloseable {
     /** Answers all who wait with a 503, as a restart would clear them. */
     public void dropBacklog() {
         loop.execute(() -> {
-            backlog.forEach(job -> job.answer(FULL));
+            backlog.forEach(Job::drop);
             backlog.clear();
             startWork();
         });
@@ -104,42 +116,94 @@ public final class LimitedService implements AutoCloseable {
     }
 
     private void accept(Job job) {
-        if (capacity.work().isZero()) {
-            job.answer(job.wanted());
-        } else if (backlog.size() == MAX_BACKLOG) {
+        if (backlog.size() == MAX_BACKLOG) {
             job.answer(FULL);
-        } else {
+            return;
+        }
+        if (job.work() == Work.TOKENS) {
+            job.send(STREAM_HEAD);
+        }
+        if (!capacity.work().isZero()) {
             backlog.add(job);
             startWork();
+        } else if (job.work() == Work.SLOW) {
+            loop.schedule(job::complete, SLOW_MILLIS, TimeUnit.MILLISECONDS);
+        } else {
+            job.complete();
         }
     }
 
     private void startWork() {
         while (working < capacity.workers() && !backlog.isEmpty()) {
             Job job = backlog.remove();
-            working++;
-            loop.schedule(() -> finish(job), capacity.drawNanos(random), TimeUnit.NANOSECONDS);
+            long nanos = capacity.drawNanos(random) * job.work().cost();
+            if (job.work() != Work.TOKENS) {
+                working++;
+                loop.schedule(() -> finish(job), nanos, TimeUnit.NANOSECONDS);
+            } else if (job.client().isActive()) {
+                working++;
+                generate(job, TOKENS, nanos / TOKENS);
+            }
         }
         inFlight = working + backlog.size();
+    }
+
+    private void generate(Job job, int tokensLeft, long gapNanos) {
+        if (tokensLeft == 0 || !job.client().isActive()) {
+            finish(job);
+            return;
+        }
+        loop.schedule(
+                () -> {
+                    job.send(TOKEN);
+                    generate(job, tokensLeft - 1, gapNanos);
+                },
+                gapNanos,
+                TimeUnit.NANOSECONDS);
     }
 
     private void finish(Job job) {
         working--;
         startWork();
-        job.answer(job.wanted());
+        job.complete();
+    }
+
+    private static ByteBuf ascii(String text) {
+        return Target.constant(text.getBytes(StandardCharsets.US_ASCII));
     }
 
     private record Answer(ByteBuf bytes, int bodyLength) {
         Answer(String status, int bodyLength) {
             this(
-                    Target.constant(("HTTP/1.1 " + status + "\r\nContent-Type: text/plain\r\nContent-Length: "
-                                    + bodyLength + "\r\n\r\n" + "x".repeat(bodyLength))
-                            .getBytes(StandardCharsets.US_ASCII)),
+                    ascii("HTTP/1.1 " + status + "\r\nContent-Type: text/plain\r\nContent-Length: " + bodyLength
+                            + "\r\n\r\n" + "x".repeat(bodyLength)),
                     bodyLength);
         }
     }
 
-    private record Job(Channel client, Answer wanted, boolean headOnly, boolean keepAlive) {
+    private record Job(Channel client, Work work, boolean headOnly, boolean keepAlive) {
+        void complete() {
+            answer(
+                    switch (work) {
+                        case LARGE -> LARGE;
+                        case TOKENS -> STREAM_END;
+                        case SMALL, COSTLY, SLOW -> SMALL;
+                    });
+        }
+
+        /** A stream has had its head, so it can only be cut. */
+        void drop() {
+            if (work == Work.TOKENS) {
+                client.close();
+            } else {
+                answer(FULL);
+            }
+        }
+
+        void send(ByteBuf piece) {
+            client.writeAndFlush(piece.duplicate(), client.voidPromise());
+        }
+
         void answer(Answer answer) {
             ByteBuf bytes = answer.bytes().slice(0, answer.bytes().capacity() - (headOnly ? answer.bodyLength() : 0));
             if (keepAlive) {
@@ -151,7 +215,7 @@ public final class LimitedService implements AutoCloseable {
     }
 
     private final class Reader extends SimpleChannelInboundHandler<HttpObject> {
-        private Answer wanted = SMALL;
+        private Work work = Work.SMALL;
         private boolean headOnly;
         private boolean keepAlive;
 
@@ -162,12 +226,12 @@ public final class LimitedService implements AutoCloseable {
                 return;
             }
             if (part instanceof HttpRequest head) {
-                wanted = head.uri().endsWith("/large") ? LARGE : SMALL;
+                work = Work.at(head.uri());
                 headOnly = head.method().equals(HttpMethod.HEAD);
                 keepAlive = head.protocolVersion().equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(head);
             }
             if (part instanceof LastHttpContent) {
-                accept(new Job(context.channel(), wanted, headOnly, keepAlive));
+                accept(new Job(context.channel(), work, headOnly, keepAlive));
             }
         }
 

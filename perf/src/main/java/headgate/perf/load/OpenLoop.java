@@ -19,11 +19,11 @@ public final class OpenLoop implements AutoCloseable {
     /** A request beyond this many in flight fails without being sent. */
     private static final int MAX_IN_FLIGHT = 16_384;
 
-    private final SequencedSet<Connection> idle = new LinkedHashSet<>();
+    private final SequencedSet<Caller> idle = new LinkedHashSet<>();
     private final Histogram lagMicros = new Histogram(2);
     private final CountDownLatch finished = new CountDownLatch(1);
     private final EventLoop loop;
-    private final Target target;
+    private final Callers callers;
     private final Arrivals arrivals;
     private final long deadlineNanos;
     private final Recorder recorder;
@@ -34,7 +34,7 @@ public final class OpenLoop implements AutoCloseable {
 
     private OpenLoop(EventLoop loop, Target target, Arrivals arrivals, Duration deadline, Recorder recorder) {
         this.loop = loop;
-        this.target = target;
+        this.callers = new Callers(target, loop);
         this.arrivals = arrivals;
         this.deadlineNanos = deadline.toNanos();
         this.recorder = recorder;
@@ -102,17 +102,16 @@ public final class OpenLoop implements AutoCloseable {
             return;
         }
         inFlight++;
-        Connection connection = idle.isEmpty() ? new Connection(target, loop, idle::remove) : idle.removeLast();
-        Future<?> timer =
-                loop.schedule(() -> connection.close(Outcome.LATE), deadlineNanos - lag, TimeUnit.NANOSECONDS);
-        connection.send(outcome -> {
+        Caller caller = idle.isEmpty() ? callers.create(idle::remove) : idle.removeLast();
+        Future<?> timer = loop.schedule(() -> caller.close(Outcome.LATE), deadlineNanos - lag, TimeUnit.NANOSECONDS);
+        caller.send(outcome -> {
             timer.cancel(false);
             inFlight--;
             if (!closed) {
                 recorder.record(due, elapsed() - due, outcome);
             }
-            if (connection.isReusable()) {
-                idle.add(connection);
+            if (caller.isReusable()) {
+                idle.add(caller);
             }
             finishIfDone();
         });

@@ -9,14 +9,19 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +32,19 @@ public final class Target {
     private static final double GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
     private final InetSocketAddress address;
+    private final Protocol protocol;
     private final @Nullable SslContext tls;
     private final List<Encoded> requests;
     private final double[] weightsUpTo;
     private final AtomicLong sent = new AtomicLong();
 
-    record Encoded(Request request, ByteBuf bytes) {}
+    /** {@code bytes} is the whole request as HTTP/1.1. */
+    record Encoded(Request request, ByteBuf bytes) {
+        ByteBuf body() {
+            int length = request.body().length();
+            return bytes.slice(bytes.capacity() - length, length);
+        }
+    }
 
     /** GETs of one URL. */
     public Target(URI uri) {
@@ -41,14 +53,16 @@ public final class Target {
 
     /** The requests, by their weights, to the scheme, host and port of {@code uri}. */
     public Target(URI uri, List<Request> mix) {
+        this(uri, mix, Protocol.HTTP1, Optional.empty());
+    }
+
+    /** With {@code trusted}, that certificate stands in for the JDK's roots. */
+    public Target(URI uri, List<Request> mix, Protocol protocol, Optional<X509Certificate> trusted) {
+        this.protocol = protocol;
         boolean secure = "https".equalsIgnoreCase(uri.getScheme());
         int defaultPort = secure ? 443 : 80;
         address = new InetSocketAddress(uri.getHost(), uri.getPort() < 0 ? defaultPort : uri.getPort());
-        try {
-            tls = secure ? SslContextBuilder.forClient().build() : null;
-        } catch (SSLException e) {
-            throw new UncheckedIOException(e);
-        }
+        tls = secure ? tls(protocol, trusted) : null;
         List<Request.Header> host = List.of(new Request.Header("Host", uri.getRawAuthority()));
         requests = mix.stream()
                 .map(request -> request.orHeaders(host))
@@ -56,6 +70,32 @@ public final class Target {
                 .toList();
         weightsUpTo = mix.stream().mapToDouble(Request::weight).toArray();
         Arrays.parallelPrefix(weightsUpTo, Double::sum);
+    }
+
+    private static SslContext tls(Protocol protocol, Optional<X509Certificate> trusted) {
+        // The JDK's, whatever else is on the class path, so that every run has the same client.
+        SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.JDK);
+        trusted.ifPresent(builder::trustManager);
+        if (protocol == Protocol.HTTP2) {
+            builder.applicationProtocolConfig(new ApplicationProtocolConfig(
+                    ApplicationProtocolConfig.Protocol.ALPN,
+                    ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                    ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                    ApplicationProtocolNames.HTTP_2));
+        }
+        try {
+            return builder.build();
+        } catch (SSLException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Protocol protocol() {
+        return protocol;
+    }
+
+    String scheme() {
+        return tls == null ? "http" : "https";
     }
 
     /** Bytes that can be written again and again with no copy, and that the collector frees. */
@@ -74,6 +114,8 @@ public final class Target {
     }
 
     ChannelFuture connect(EventLoop loop, ChannelHandler... handlers) {
+        // The JDK resumes a session only with a peer whose port it knows, and a new client has none to resume.
+        int sessionPort = protocol == Protocol.HTTP1_ONCE ? -1 : address.getPort();
         return new Bootstrap()
                 .group(loop)
                 .channel(Transport.socket())
@@ -84,8 +126,7 @@ public final class Target {
                     protected void initChannel(Channel channel) {
                         if (tls != null) {
                             channel.pipeline()
-                                    .addLast(tls.newHandler(
-                                            channel.alloc(), address.getHostString(), address.getPort()));
+                                    .addLast(tls.newHandler(channel.alloc(), address.getHostString(), sessionPort));
                         }
                         channel.pipeline().addLast(handlers);
                     }

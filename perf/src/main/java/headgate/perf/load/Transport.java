@@ -22,14 +22,19 @@ final class Transport {
     private Transport() {}
 
     static EventLoop newLoop(String name) {
+        return newLoop(name, 1);
+    }
+
+    /** One of a group of so many threads, which is its {@code parent()}. */
+    static EventLoop newLoop(String name, int threads) {
         return new MultiThreadIoEventLoopGroup(
-                        1,
+                        threads,
                         new DefaultThreadFactory(name, true, Thread.NORM_PRIORITY),
                         EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory())
                 .next();
     }
 
-    /** Closes the loop's sockets and ends its thread. */
+    /** Closes the sockets of the loop's group, and ends its threads. */
     static void stop(EventLoop loop) {
         loop.parent().shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     }

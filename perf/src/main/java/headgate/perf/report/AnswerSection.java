@@ -7,6 +7,7 @@ import headgate.perf.report.Block.Table;
 import headgate.perf.report.Block.Tone;
 import headgate.perf.report.Block.Warning;
 import headgate.perf.report.Comparison.Finding;
+import headgate.perf.results.Cores;
 import headgate.perf.results.Overhead;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Results;
@@ -30,6 +31,7 @@ final class AnswerSection {
         List<Work> works = Stream.of(
                         results.service().stream().flatMap(AnswerSection::works),
                         results.overhead().stream().flatMap(AnswerSection::works),
+                        results.cores().stream().flatMap(AnswerSection::works),
                         results.scale().stream().flatMap(AnswerSection::works),
                         results.overload().stream().flatMap(AnswerSection::works))
                 .flatMap(Function.identity())
@@ -39,12 +41,15 @@ final class AnswerSection {
         }
         List<Block> blocks = new ArrayList<>();
         sentences(works).forEach(sentence -> blocks.add(new Paragraph(sentence)));
+        if (flags(results).anyMatch(flag -> flag.endsWith(Overhead.STILL_WARMING_UP))) {
+            blocks.add(new Warning(EngineAdvice.COLD));
+        }
+        if (flags(results).anyMatch(flag -> !flag.endsWith(Overhead.STILL_WARMING_UP))) {
+            blocks.add(new Warning("Some of these figures are flagged in their suite's section."));
+        }
         blocks.add(new Table(
                 List.of("Work", "loom (virtual threads)", "reactive", "Ahead"),
                 works.stream().map(AnswerSection::row).toList()));
-        if (isFlagged(results)) {
-            blocks.add(new Warning("Some of these figures are flagged in their suite's section."));
-        }
         return Optional.of(new Section("Answer", "Reactive or virtual threads?", blocks, blocks));
     }
 
@@ -124,13 +129,25 @@ final class AnswerSection {
                                 "CPU for 1 MiB responses",
                                 Measure.CPU,
                                 proxy -> proxy.large().cpuMicros()),
+                        overhead.workloads().orElse(List.of()).stream()
+                                .flatMap(workload -> new Engines<>(workload.entrants(), Overhead.Entrant::name)
+                                        .in("CPU for " + workload.name(), Measure.CPU, Overhead.Entrant::cpuMicros)),
                         proxies.in("memory at full load", Measure.MEMORY, Overhead.Proxy::memoryMib),
                         proxies.in("start time", Measure.TIME, Overhead.Proxy::startMillis))
                 .flatMap(Function.identity());
     }
 
+    private static Stream<Work> works(Cores cores) {
+        Cores.Step most = cores.steps().getLast();
+        return new Engines<>(most.proxies(), Cores.Throughput::name)
+                .in("throughput on " + CoresSection.size(most), Measure.RATE, Cores.Throughput::perSecond);
+    }
+
     private static Stream<Work> works(Scale scale) {
         Engines<Scale.Engine> engines = new Engines<>(scale.engines(), Scale.Engine::name);
+        if (scale.engines().stream().anyMatch(engine -> engine.steps().getLast().failed() > 0)) {
+            return Stream.empty(); // An engine that lost requests did not carry the same load.
+        }
         return scale.engines().stream().limit(1).flatMap(any -> {
             String load = " with " + Figures.number(any.steps().getLast().inFlight()) + " slow requests in flight";
             return Stream.concat(
@@ -147,17 +164,23 @@ final class AnswerSection {
         });
     }
 
-    private static boolean isFlagged(Results results) {
+    private static Stream<String> flags(Results results) {
         return Stream.of(
                         results.service().stream().map(Service::flags),
                         results.overload().stream().map(Overload::flags),
                         results.scale().stream().map(Scale::flags),
+                        results.cores().stream().map(Cores::flags),
+                        results.overhead().stream()
+                                .flatMap(overhead -> overhead.workloads().orElse(List.of()).stream())
+                                .flatMap(workload -> workload.entrants().stream())
+                                .filter(Overhead.Entrant::engine)
+                                .map(Overhead.Entrant::flags),
                         results.overhead().stream()
                                 .flatMap(overhead -> overhead.proxies().stream())
                                 .filter(Overhead.Proxy::engine)
                                 .map(Overhead.Proxy::flags))
                 .flatMap(Function.identity())
-                .anyMatch(flags -> !flags.isEmpty());
+                .flatMap(List::stream);
     }
 
     /** Some results by name, which may include the two engines'. */

@@ -2,9 +2,23 @@ package headgate.perf.report;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A part of a report. Every string in one is plain text. */
 sealed interface Block {
+    /** The flags of several proxies. One that they share is said once. */
+    static <T> Stream<Block> warnings(List<T> proxies, Function<T, String> name, Function<T, List<String>> flags) {
+        return proxies.stream()
+                .flatMap(proxy -> flags.apply(proxy).stream())
+                .distinct()
+                .map(flag -> new Warning(proxies.stream()
+                        .filter(proxy -> flags.apply(proxy).contains(flag))
+                        .map(name)
+                        .collect(Collectors.joining(", ", "", ": " + flag))));
+    }
+
     record Heading(String text) implements Block {}
 
     record Paragraph(String text) implements Block {}

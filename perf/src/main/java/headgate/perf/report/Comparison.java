@@ -1,6 +1,7 @@
 package headgate.perf.report;
 
 import headgate.perf.results.Rounds;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -64,6 +65,11 @@ record Comparison(Measure measure, Side first, Side second) {
                 ? Figures.ratio(first.rounds(), second.rounds())
                 : Figures.ratio(second.rounds(), first.rounds());
         return ratio.equals(Figures.NONE) ? "a wide margin" : ratio + " times";
+    }
+
+    /** The first median over the second. Absent where either has none. */
+    Optional<String> ratio() {
+        return Optional.of(Figures.ratio(first.rounds(), second.rounds())).filter(ratio -> !ratio.equals(Figures.NONE));
     }
 
     /** Empty where the gap is clear. */

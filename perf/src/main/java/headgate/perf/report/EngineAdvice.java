@@ -10,11 +10,14 @@ import headgate.perf.results.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Picks an engine: the default where they are level, and none where the rounds cannot tell. */
 final class EngineAdvice {
     static final String LOOM = "loom";
     static final String REACTIVE = "reactive";
+    static final String COLD = "An engine was still warming up, so its cost, and even which engine is ahead, may differ"
+            + " once it is warm.";
     private static final String FRAMEWORKS =
             " Only reactive runs Spring Cloud Gateway's filters, and only loom Undertow's handlers.";
 
@@ -34,7 +37,9 @@ final class EngineAdvice {
     private static Advice choose(Overhead overhead, Proxy loom, Proxy reactive) {
         Comparison cpu =
                 compare(Measure.CPU, loom.small().cpuMicros(), reactive.small().cpuMicros());
-        return advice(cpu, "CPU per request", evidence(overhead, loom, reactive));
+        boolean cold =
+                Stream.of(loom, reactive).anyMatch(engine -> engine.flags().contains(Overhead.STILL_WARMING_UP));
+        return advice(cpu, "CPU per request", cold ? List.of(COLD) : List.of(), evidence(overhead, loom, reactive));
     }
 
     private static Advice choose(Service.Trial loom, Service.Trial reactive) {
@@ -43,15 +48,16 @@ final class EngineAdvice {
                 ? advice(
                         compare(Measure.TIME, loom.p50Millis(), reactive.p50Millis()),
                         "median latency, at equal answers",
+                        List.of(),
                         List.of())
-                : advice(answers, "answers with " + loom.policy(), List.of());
+                : advice(answers, "answers with " + loom.policy(), List.of(), List.of());
     }
 
     static Comparison compare(Measure measure, Rounds loom, Rounds reactive) {
         return Comparison.of(measure, LOOM, loom, REACTIVE, reactive);
     }
 
-    private static Advice advice(Comparison comparison, String figure, List<Block> evidence) {
+    private static Advice advice(Comparison comparison, String figure, List<String> caveats, List<Block> evidence) {
         Finding finding = comparison.finding();
         String figures = " in " + figure + ": " + comparison.figures() + ".";
         String reason = switch (finding) {
@@ -60,7 +66,7 @@ final class EngineAdvice {
             case NOISY, TOO_FEW -> finding.capitalised() + figures + " " + Verdict.REPEAT;
         };
         Optional<String> choice = Optional.of(comparison.better().name()).filter(_ -> finding.isSettled());
-        return new Advice("engine", choice, reason + FRAMEWORKS, List.of(), evidence);
+        return new Advice("engine", choice, reason + FRAMEWORKS, caveats, evidence);
     }
 
     private static Optional<Service.Trial> trial(Service service, String engine, String policy) {

@@ -6,7 +6,6 @@ import headgate.perf.report.Block.Paragraph;
 import headgate.perf.report.Block.Row;
 import headgate.perf.report.Block.Table;
 import headgate.perf.report.Block.Tone;
-import headgate.perf.report.Block.Warning;
 import headgate.perf.results.Overhead;
 import headgate.perf.results.Overhead.Cost;
 import headgate.perf.results.Overhead.Percentile;
@@ -35,6 +34,7 @@ final class OverheadSection {
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Paragraph("Each proxy, sized for one core, in front of a service that answers at once. "
                 + (overhead.pinned() ? "It had that core to itself. " : "Cores could not be set aside here. ")
+                + "One core cannot show whether threads wait for each other; the cores suite does. "
                 + "Figures are medians, with the lowest and highest round in small type."));
         blocks.add(new Heading("1 KiB responses at full load"));
         blocks.add(small);
@@ -56,14 +56,15 @@ final class OverheadSection {
                 new Paragraph("Direct: " + Figures.with(direct.largePerSecond().median(), "a second.")));
         blocks.addAll(ratios(overhead, Proxy::large));
         blocks.addAll(notes);
+        List<Block> summary = new ArrayList<>(concat(List.of(small), concat(ratios(overhead, Proxy::small), notes)));
+        for (Overhead.Workload workload : overhead.workloads().orElse(List.of())) {
+            blocks.addAll(WorkloadBlocks.inFull(workload));
+            summary.addAll(WorkloadBlocks.inShort(workload));
+        }
         blocks.add(new Paragraph(overhead.proxies().stream()
                 .map(proxy -> (proxy.name() + " " + proxy.version()).strip())
                 .collect(Collectors.joining(", ", "Measured: ", "."))));
-        return new Section(
-                "Overhead",
-                "What a request costs",
-                blocks,
-                concat(List.of(small), concat(ratios(overhead, Proxy::small), notes)));
+        return new Section("Overhead", "What a request costs", blocks, summary);
     }
 
     /** One sentence for each engine that has a peer. */
@@ -87,24 +88,14 @@ final class OverheadSection {
         return sentences;
     }
 
-    /** Absent where either answered nothing. */
-    static Optional<String> cpuRatio(Comparison cpu) {
-        String ratio = Figures.ratio(cpu.first().rounds(), cpu.second().rounds());
-        return ratio.equals(Figures.NONE)
-                ? Optional.empty()
-                : Optional.of(ratio + " times the CPU of " + cpu.second().name()
+    private static Optional<String> cpuRatio(Comparison cpu) {
+        return cpu.ratio()
+                .map(ratio -> ratio + " times the CPU of " + cpu.second().name()
                         + (cpu.doubt().isEmpty() ? "" : " (" + cpu.doubt() + ")"));
     }
 
-    /** A flag that several proxies share is said once. */
     private static List<Block> notes(Overhead overhead) {
-        Stream<Block> flags = overhead.proxies().stream()
-                .flatMap(proxy -> proxy.flags().stream())
-                .distinct()
-                .map(flag -> new Warning(overhead.proxies().stream()
-                        .filter(proxy -> proxy.flags().contains(flag))
-                        .map(Proxy::name)
-                        .collect(Collectors.joining(", ", "", ": " + flag))));
+        Stream<Block> flags = Block.warnings(overhead.proxies(), Proxy::name, Proxy::flags);
         return Stream.concat(flags, overhead.notRun().stream().map(reason -> new Paragraph("Not run: " + reason)))
                 .toList();
     }

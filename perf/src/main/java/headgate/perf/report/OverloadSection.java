@@ -28,9 +28,12 @@ final class OverloadSection {
 
     static Section of(Overload overload) {
         List<Block> blocks = new ArrayList<>();
-        blocks.add(new Paragraph(("A healthy service changes at the upright line. Clients give up after %d ms, and the"
-                        + " service still does their work. bulkhead and semaphore are set to %d. A request counts at the time when it was sent.")
-                .formatted(overload.deadlineMillis(), overload.fixedLimit())));
+        blocks.add(new Paragraph(
+                ("A healthy service changes at the upright line. Unless a scenario says otherwise, clients"
+                                + " give up after %d ms, the service still does their work, and bulkhead and semaphore are set"
+                                + " to %d. A request counts at the time when it was sent.")
+                        .formatted(overload.deadlineMillis(), overload.fixedLimit())));
+        blocks.addAll(overview(overload));
         for (Scenario scenario : overload.scenarios()) {
             blocks.add(new Heading(scenario.name()));
             blocks.add(new Paragraph(scenario.description()));
@@ -40,31 +43,60 @@ final class OverloadSection {
                     .forEach(engine -> blocks.add(charts(scenario, engine, overload.changeAtSecond())));
             blocks.add(new Folded("Figures after the change", table(scenario)));
         }
-        List<Warning> flags = overload.flags().stream().map(Warning::new).toList();
-        blocks.addAll(flags);
+        List<Block> notes =
+                new ArrayList<>(overload.flags().stream().map(Warning::new).toList());
+        overload.notRun().orElse(List.of()).forEach(reason -> notes.add(new Paragraph("Not run: " + reason)));
+        blocks.addAll(notes);
         List<Block> summary = new ArrayList<>(overview(overload));
-        summary.addAll(flags);
+        summary.addAll(notes);
         return new Section("Overload", "How each policy protects a service", blocks, summary);
     }
 
-    /** Each policy in each scenario, over both engines' rounds. */
+    /** Each policy in each scenario, over both engines' rounds, and then the rivals. */
     static List<Block> overview(Overload overload) {
         List<Scenario> scenarios = overload.scenarios();
-        List<Row> rows = Contest.of(scenarios.getFirst()).policies().stream()
+        Stream<Row> policies = Contest.of(scenarios.getFirst()).policies().stream()
                 .map(policy -> new Row(
                         policy,
                         false,
                         scenarios.stream()
                                 .map(scenario -> cell(scenario, policy))
+                                .toList()));
+        List<Row> rivals = scenarios.stream()
+                .flatMap(OverloadSection::rivals)
+                .map(rival -> rival.run().engine())
+                .distinct()
+                .map(name -> new Row(
+                        name + ", best limit",
+                        false,
+                        scenarios.stream()
+                                .map(scenario -> rivalCell(scenario, name))
                                 .toList()))
                 .toList();
         return List.of(
                 new Table(
                         Stream.concat(Stream.of("Policy"), scenarios.stream().map(Scenario::name))
                                 .toList(),
-                        rows),
+                        Stream.concat(policies, rivals.stream()).toList()),
                 new Paragraph("Answers in time, out of the most that the service could give, with their median"
-                        + " latency. The fixed limits suit the service as it was before the change."));
+                        + " latency. Headgate's fixed limits suit the service as it was before the change."
+                        + (rivals.isEmpty()
+                                ? ""
+                                : " A rival's is the best of several, picked afterwards for each scenario, which no"
+                                        + " operator could do.")));
+    }
+
+    private static Stream<Overload.Rival> rivals(Scenario scenario) {
+        return scenario.rivals().orElse(List.of()).stream();
+    }
+
+    private static Cell rivalCell(Scenario scenario, String name) {
+        return rivals(scenario)
+                .map(Overload.Rival::run)
+                .filter(run -> run.engine().equals(name))
+                .map(run -> cell(scenario, run.goodputPercent(), run.p50Millis()))
+                .findFirst()
+                .orElse(Cell.text(Figures.NONE));
     }
 
     private static Cell cell(Scenario scenario, String policy) {
@@ -110,17 +142,30 @@ final class OverloadSection {
     }
 
     private static Table table(Scenario scenario) {
+        Stream<Row> ours = scenario.runs().stream().map(run -> row(run.engine() + ", " + run.policy(), run));
+        Stream<Row> rivals = rivals(scenario)
+                .map(rival -> row(
+                        "%s, limit %d (tried %s)"
+                                .formatted(
+                                        rival.run().engine(),
+                                        rival.limit(),
+                                        Figures.list(rival.tried().stream()
+                                                .map(String::valueOf)
+                                                .toList())),
+                        rival.run()));
         return new Table(
-                List.of("Engine and policy", "Goodput", "p50", "p99", "Refused"),
-                scenario.runs().stream()
-                        .map(run -> new Row(
-                                run.engine() + ", " + run.policy(),
-                                false,
-                                List.of(
-                                        Figures.bar(run.goodputPercent(), "%"),
-                                        Figures.bar(run.p50Millis(), "ms"),
-                                        Figures.bar(run.p99Millis(), "ms"),
-                                        Figures.bar(run.refusedPercent(), "%"))))
-                        .toList());
+                List.of("Proxy and policy", "Goodput", "p50", "p99", "Refused"),
+                Stream.concat(ours, rivals).toList());
+    }
+
+    private static Row row(String name, Run run) {
+        return new Row(
+                name,
+                false,
+                List.of(
+                        Figures.bar(run.goodputPercent(), "%"),
+                        Figures.bar(run.p50Millis(), "ms"),
+                        Figures.bar(run.p99Millis(), "ms"),
+                        Figures.bar(run.refusedPercent(), "%")));
     }
 }

@@ -25,6 +25,7 @@ public final class Report {
                         results.overhead().map(OverheadSection::of),
                         results.overload().map(OverloadSection::of),
                         results.scale().map(ScaleSection::of),
+                        results.cores().map(CoresSection::of),
                         results.threads().map(ThreadsSection::of),
                         results.simulation().map(SimulationSection::of))
                 .flatMap(Optional::stream)

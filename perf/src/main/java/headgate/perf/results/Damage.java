@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 final class Damage {
     private static final double LARGEST_FIGURE = 1e15;
     private static final Set<String> SUITES =
-            Set.of("overhead", "overload", "scale", "threads", "service", "simulation");
+            Set.of("overhead", "overload", "scale", "cores", "threads", "service", "simulation");
 
     /** A run leaves these lists empty where there was nothing to note, to start or to read. */
     private static final Set<String> MAY_BE_EMPTY =
@@ -38,6 +38,13 @@ final class Damage {
         }
         if (results.service().isPresent()) {
             check(results.service().get());
+        }
+        if (results.cores().isPresent()) {
+            alike(
+                    "cores.steps",
+                    results.cores().get().steps(),
+                    "proxies",
+                    step -> step.proxies().stream().map(Cores.Throughput::name).toList());
         }
         if (results.scale().isPresent()) {
             alike(

@@ -9,12 +9,22 @@ import java.util.Optional;
  * @param pinned whether each proxy had one core to itself
  * @param latencyRate the requests a second at which latency was measured
  * @param notRun each absent contender, with the reason
+ * @param workloads other work than plain responses
  */
-public record Overhead(boolean pinned, int latencyRate, Direct direct, List<Proxy> proxies, List<String> notRun) {
+public record Overhead(
+        boolean pinned,
+        int latencyRate,
+        Direct direct,
+        List<Proxy> proxies,
+        List<String> notRun,
+        Optional<List<Workload>> workloads) {
     /** The name of the baseline that the reactive engine is built on. */
     public static final String STOCK_SPRING = "spring-cloud-gateway";
 
     public static final String NGINX = "nginx";
+
+    /** A flag, as stored files have it too. */
+    public static final String STILL_WARMING_UP = "still warming up when its time ran out, so it would do better later";
 
     public Optional<Proxy> proxy(String name) {
         return proxies.stream().filter(proxy -> proxy.name().equals(name)).findFirst();
@@ -40,6 +50,12 @@ public record Overhead(boolean pinned, int latencyRate, Direct direct, List<Prox
             Cost large,
             List<Percentile> added,
             List<String> flags) {}
+
+    /** One kind of work at full load. The engines are measured against the entrant named {@code peer}. */
+    public record Workload(String name, String description, String peer, List<Entrant> entrants) {}
+
+    /** One proxy in a workload. */
+    public record Entrant(String name, boolean engine, Rounds perSecond, Rounds cpuMicros, List<String> flags) {}
 
     /** At full load. Only a JVM reports allocation. */
     public record Cost(Rounds perSecond, Rounds cpuMicros, Optional<Long> allocatedBytes) {}

@@ -15,6 +15,7 @@ public record Results(
         Optional<Overhead> overhead,
         Optional<Overload> overload,
         Optional<Scale> scale,
+        Optional<Cores> cores,
         Optional<Threads> threads,
         Optional<Service> service,
         Optional<Simulation> simulation) {

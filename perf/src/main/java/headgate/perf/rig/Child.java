@@ -27,7 +27,7 @@ public final class Child implements AutoCloseable {
     }
 
     public Usage usage() {
-        return new Usage(process.toHandle());
+        return new Usage(process.toHandle(), process.children().toList());
     }
 
     public long pid() {

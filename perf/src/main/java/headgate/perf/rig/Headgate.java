@@ -22,8 +22,7 @@ public record Headgate(Proxy proxy, URI admin) implements AutoCloseable {
         URI uri = Proxy.loopback(Lab.freePort());
         URI admin = Proxy.loopback(Lab.freePort());
         Path file = lab.write(
-                engine + "-" + uri.getPort() + ".yaml",
-                "listen: " + uri.getAuthority() + "\nadmin: " + admin.getAuthority() + "\n" + yaml);
+                engine + ".yaml", "listen: " + uri.getAuthority() + "\nadmin: " + admin.getAuthority() + "\n" + yaml);
         Child child = Launcher.start(lab, engine, javaOptions, List.of("run", file.toString(), "--engine", engine));
         double startMillis = child.await(() -> Probe.accepts(uri) && Probe.answers(admin.resolve("/readyz")));
         return new Headgate(new Proxy(child, uri, startMillis), admin);

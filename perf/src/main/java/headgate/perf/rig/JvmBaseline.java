@@ -3,6 +3,7 @@ package headgate.perf.rig;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,16 +16,21 @@ record JvmBaseline(String label, Class<?> main, Class<?> library) implements Con
     }
 
     @Override
-    public Proxy start(Lab lab, URI service) throws IOException, InterruptedException {
+    public Proxy start(Lab lab, Setup setup) throws IOException, InterruptedException {
         URI uri = Proxy.loopback(Lab.freePort());
-        List<String> command = List.of(
+        List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                ONE_CORE,
+                setup.javaOption(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName(),
                 Integer.toString(uri.getPort()),
-                service.toString());
+                setup.service().toString()));
+        if (setup.framework()) {
+            command.add(lab.fillIn(
+                            "spring-routes.yaml", Map.of("uri", setup.service().toString()))
+                    .toString());
+        }
         Child child = lab.start(label, command, Map.of());
         return new Proxy(child, uri, child.await(() -> Probe.accepts(uri)));
     }

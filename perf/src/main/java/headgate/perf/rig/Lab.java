@@ -1,14 +1,17 @@
 package headgate.perf.rig;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.springframework.util.FileSystemUtils;
 
 /** Owns a scratch folder and every process that a run starts. Closing it, or Ctrl-C, leaves none of them behind. */
@@ -38,8 +41,24 @@ public final class Lab implements AutoCloseable {
         return folder;
     }
 
+    /** Writes a new file whose name ends in {@code name}. */
     synchronized Path write(String name, String text) throws IOException {
-        return Files.writeString(folder.resolve(name), text);
+        return Files.writeString(Files.createTempFile(folder, null, "-" + name), text);
+    }
+
+    /** Writes the resource of that name, with each {@code {key}} in it replaced by its value. */
+    Path fillIn(String resource, Map<String, String> values) throws IOException {
+        try (InputStream template = Objects.requireNonNull(Lab.class.getResourceAsStream(resource), resource)) {
+            return write(resource, fill(new String(template.readAllBytes(), StandardCharsets.UTF_8), values));
+        }
+    }
+
+    static String fill(String template, Map<String, String> values) {
+        String text = template;
+        for (var value : values.entrySet()) {
+            text = text.replace("{" + value.getKey() + "}", value.getValue());
+        }
+        return text;
     }
 
     synchronized Child start(String name, List<String> command, Map<String, String> environment) throws IOException {

@@ -5,20 +5,27 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Gives proxies one core, and the generator and service the others, until closed. It needs Linux's taskset. */
+/** Gives proxies some cores, and the generator and service the others, until closed. It needs Linux's taskset. */
 public final class Pinning implements AutoCloseable {
     private static final long SELF = ProcessHandle.current().pid();
 
-    private final List<Integer> cores = new Usage(ProcessHandle.current())
+    private final List<Integer> cores = Usage.ofThisProcess()
             .status("Cpus_allowed_list")
             .map(Pinning::parse)
             .orElse(List.of());
+    private final List<Long> pids;
     private final boolean inForce;
 
-    public Pinning(List<Child> proxies) {
-        inForce = cores.size() > 1
-                && proxies.stream().allMatch(proxy -> pin(proxy.pid(), List.of(cores.getLast())))
-                && pin(SELF, cores.subList(0, cores.size() - 1));
+    /** The proxies share {@code count} cores. */
+    public Pinning(List<Child> proxies, int count) {
+        pids = proxies.stream()
+                .flatMap(proxy -> proxy.usage().processes())
+                .map(ProcessHandle::pid)
+                .toList();
+        int rest = cores.size() - count;
+        inForce = rest > 0
+                && pids.stream().allMatch(pid -> pin(pid, cores.subList(rest, cores.size())))
+                && pin(SELF, cores.subList(0, rest));
     }
 
     public boolean isInForce() {
@@ -29,6 +36,7 @@ public final class Pinning implements AutoCloseable {
     public void close() {
         if (inForce) {
             pin(SELF, cores);
+            pids.forEach(pid -> pin(pid, cores));
         }
     }
 

@@ -4,17 +4,33 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the operating system says that a process uses. The finer figures come from Linux's /proc. */
-public record Usage(ProcessHandle process) {
+/**
+ * What the operating system says that a process uses. The finer figures come from Linux's /proc.
+ *
+ * @param workers other processes whose CPU time counts as its own
+ */
+public record Usage(ProcessHandle process, List<ProcessHandle> workers) {
     /** USER_HZ, which Linux fixes at 100 for programs. */
     private static final long NANOS_PER_TICK = 10_000_000;
 
-    /** User and system time, over all its threads. */
+    public static Usage ofThisProcess() {
+        return new Usage(ProcessHandle.current(), List.of());
+    }
+
+    /** User and system time, over all its threads and workers. */
     public long cpuNanos() {
-        return process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+        return processes()
+                .mapToLong(one ->
+                        one.info().totalCpuDuration().orElse(Duration.ZERO).toNanos())
+                .sum();
+    }
+
+    Stream<ProcessHandle> processes() {
+        return Stream.concat(Stream.of(process), workers.stream());
     }
 
     /** The part of {@link #cpuNanos} that a JVM's compilers took, or 0 where that is unknown. */

@@ -3,9 +3,12 @@ package headgate.perf.suite;
 import headgate.perf.load.ClosedLoop;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Tally;
+import headgate.perf.load.Target;
 import headgate.perf.rig.Usage;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a process did during one span of closed-loop load.
@@ -19,20 +22,30 @@ record FullLoad(long answered, long failed, long wallNanos, long workNanos, long
     /** Left out of the span, so that it covers no connecting. */
     static final Duration RUN_UP = Duration.ofMillis(100);
 
-    static FullLoad measure(URI uri, int connections, Usage usage, Duration span) throws InterruptedException {
-        Tally tally = new Tally();
-        try (ClosedLoop _ = ClosedLoop.start(uri, connections, tally)) {
+    /** At full load, a proxy that uses less of its cores than this was waiting for the generator or the service. */
+    static final double SATURATED = 0.85;
+
+    static FullLoad measure(Pressure pressure, Usage usage, Duration span) throws InterruptedException {
+        // One for each thread, so that the threads share no lock.
+        List<Tally> tallies =
+                Stream.generate(Tally::new).limit(pressure.threads()).toList();
+        List<ClosedLoop> loops = tallies.stream()
+                .map(tally -> ClosedLoop.start(pressure.target(), pressure.callers(), tally))
+                .toList();
+        try {
             Thread.sleep(RUN_UP);
-            FullLoad before = soFar(tally, usage);
+            FullLoad before = soFar(tallies, pressure.counted(), usage);
             Thread.sleep(span);
-            return soFar(tally, usage).minus(before);
+            return soFar(tallies, pressure.counted(), usage).minus(before);
+        } finally {
+            loops.forEach(ClosedLoop::close);
         }
     }
 
     /** Keeps a few requests in flight for a fixed time, and returns how many there were in all. */
     static long run(URI uri, Duration span) throws InterruptedException {
         Tally tally = new Tally();
-        try (ClosedLoop _ = ClosedLoop.start(uri, FEW_CONNECTIONS, tally)) {
+        try (ClosedLoop _ = ClosedLoop.start(new Target(uri), FEW_CONNECTIONS, tally)) {
             Thread.sleep(span);
         }
         return tally.total();
@@ -65,10 +78,15 @@ record FullLoad(long answered, long failed, long wallNanos, long workNanos, long
                 compilerNanos - before.compilerNanos);
     }
 
-    private static FullLoad soFar(Tally tally, Usage usage) {
+    private static FullLoad soFar(List<Tally> tallies, Outcome counted, Usage usage) {
         long compiler = usage.compilerNanos();
         long work = usage.cpuNanos() - compiler;
-        long failed = tally.count(Outcome.FAILED) + tally.count(Outcome.REFUSED);
-        return new FullLoad(tally.count(Outcome.OK), failed, System.nanoTime(), work, compiler);
+        long failed =
+                count(tallies, Outcome.FAILED) + (counted == Outcome.REFUSED ? 0 : count(tallies, Outcome.REFUSED));
+        return new FullLoad(count(tallies, counted), failed, System.nanoTime(), work, compiler);
+    }
+
+    private static long count(List<Tally> tallies, Outcome outcome) {
+        return tallies.stream().mapToLong(tally -> tally.count(outcome)).sum();
     }
 }

@@ -20,9 +20,6 @@ import java.util.stream.IntStream;
 final class OverheadEntry {
     private static final List<Double> PERCENTILES = List.of(50.0, 90.0, 99.0, 99.9);
 
-    /** At full load, a proxy that uses less of its core than this was waiting for the generator or the service. */
-    private static final double SATURATED = 0.85;
-
     private static final int TOLERABLE_LAG_MILLIS = 5;
 
     private final Contender contender;
@@ -51,7 +48,7 @@ final class OverheadEntry {
         if (!contender.isJvm()) {
             FullLoad.run(proxy.uri(), FullLoad.RUN_UP);
         } else if (!WarmUp.untilSteady(proxy.uri(), proxy.child().usage(), limit)) {
-            flags.add("still warming up when its time ran out, so it would do better later");
+            flags.add(Overhead.STILL_WARMING_UP);
         }
         proxy.child().checkAlive();
     }
@@ -124,8 +121,8 @@ final class OverheadEntry {
 
     private List<String> allFlags(List<OverheadRound> direct) {
         List<String> all = new ArrayList<>(flags);
-        boolean small = Rounds.of(rounds, round -> round.small().busy()).median() < SATURATED;
-        boolean large = Rounds.of(rounds, round -> round.large().busy()).median() < SATURATED;
+        boolean small = Rounds.of(rounds, round -> round.small().busy()).median() < FullLoad.SATURATED;
+        boolean large = Rounds.of(rounds, round -> round.large().busy()).median() < FullLoad.SATURATED;
         if (small || large) {
             String bodies = small && large ? "both sizes" : small ? "1 KiB" : "1 MiB";
             all.add("at " + bodies + " the generator or a busy machine was the bottleneck, so its rate is a floor");

@@ -17,7 +17,7 @@ record OverheadRound(FullLoad small, Tally latency, double lagMillis, FullLoad l
     private static final Duration DEADLINE = Duration.ofSeconds(2);
 
     static OverheadRound measure(URI uri, Usage usage, Duration span) throws InterruptedException {
-        FullLoad small = FullLoad.measure(uri, FullLoad.CONNECTIONS, usage, span);
+        FullLoad small = FullLoad.measure(Pressure.gets(uri, FullLoad.CONNECTIONS), usage, span);
         Tally latency = new Tally();
         double lagMillis;
         Arrivals arrivals = Arrivals.random(_ -> LATENCY_RATE, span.plus(FullLoad.RUN_UP));
@@ -29,7 +29,8 @@ record OverheadRound(FullLoad small, Tally latency, double lagMillis, FullLoad l
             load.await();
             lagMillis = load.lagMillis();
         }
-        FullLoad large = FullLoad.measure(uri.resolve("/large"), FullLoad.FEW_CONNECTIONS, usage, span.dividedBy(2));
+        FullLoad large = FullLoad.measure(
+                Pressure.gets(uri.resolve("/large"), FullLoad.FEW_CONNECTIONS), usage, span.dividedBy(2));
         return new OverheadRound(small, latency, lagMillis, large, usage.residentMib());
     }
 

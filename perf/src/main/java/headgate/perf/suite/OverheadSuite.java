@@ -8,28 +8,48 @@ import headgate.perf.rig.AllocationMeter;
 import headgate.perf.rig.Contender;
 import headgate.perf.rig.Pinning;
 import headgate.perf.rig.Proxy;
+import headgate.perf.rig.Setup;
 import headgate.perf.rig.Usage;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * What each proxy costs. Starts and rounds take what they need of the budget, and warm-up gets the rest.
  *
+ * @param budget for plain responses; the workloads' time comes on top
  * @param starts how often each JVM is started
  * @param span the length of one measurement in a round
  */
-public record OverheadSuite(Duration budget, int starts, int rounds, Duration span) {
+public record OverheadSuite(Duration budget, int starts, int rounds, Duration span, WorkloadRounds workloads) {
     private static final Duration GENERATOR_WARM_UP = Duration.ofSeconds(3);
     private static final Duration LEAST_WARM_UP = Duration.ofSeconds(3);
     private static final Duration ATTACHING = Duration.ofMillis(700);
 
     public static OverheadSuite of(boolean quick) {
         return quick
-                ? new OverheadSuite(Duration.ofSeconds(67), 1, 3, Duration.ofMillis(300))
-                : new OverheadSuite(Duration.ofSeconds(325), 3, 5, Duration.ofMillis(900));
+                ? new OverheadSuite(
+                        Duration.ofSeconds(60),
+                        1,
+                        3,
+                        Duration.ofMillis(300),
+                        new WorkloadRounds(3, Duration.ofMillis(1500), Duration.ofMillis(250)))
+                : new OverheadSuite(
+                        Duration.ofSeconds(325),
+                        3,
+                        5,
+                        Duration.ofMillis(900),
+                        new WorkloadRounds(5, Duration.ofSeconds(20), Duration.ofMillis(900)));
+    }
+
+    public Duration length(Predicate<String> includes) {
+        return budget.plus(workloads.length(includes));
     }
 
     public Overhead run(Bench bench) throws IOException, InterruptedException {
@@ -39,7 +59,7 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
             for (Contender contender : Contender.all()) {
                 if (bench.includes().test(contender.label())) {
                     try {
-                        entries.add(start(bench, contender, service.uri()));
+                        entries.add(start(bench, contender, Setup.plain(service.uri())));
                     } catch (IOException e) {
                         if (contender.isEngine()) {
                             throw e;
@@ -55,16 +75,16 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         }
     }
 
-    private OverheadEntry start(Bench bench, Contender contender, URI service)
+    private OverheadEntry start(Bench bench, Contender contender, Setup setup)
             throws IOException, InterruptedException {
         bench.progress().step("starting " + contender.label());
         List<Double> startMillis = new ArrayList<>();
         for (int i = 1; i < starts && contender.isJvm(); i++) {
-            try (Proxy proxy = contender.start(bench.lab(), service)) {
+            try (Proxy proxy = contender.start(bench.lab(), setup)) {
                 startMillis.add(proxy.startMillis());
             }
         }
-        Proxy proxy = contender.start(bench.lab(), service);
+        Proxy proxy = contender.start(bench.lab(), setup);
         startMillis.add(proxy.startMillis());
         return new OverheadEntry(contender, proxy, startMillis);
     }
@@ -72,7 +92,7 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
     private void warmUp(Progress progress, List<OverheadEntry> entries, URI service)
             throws IOException, InterruptedException {
         progress.step("warming up the generator");
-        WarmUp.untilSteady(service, self(), GENERATOR_WARM_UP);
+        WarmUp.untilSteady(service, Usage.ofThisProcess(), GENERATOR_WARM_UP);
         long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
         Duration measuring = measuring(entries, rounds);
         progress.expectAtLeast(measuring.plus(LEAST_WARM_UP.multipliedBy(jvms)));
@@ -86,47 +106,53 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         }
     }
 
-    /** How long so many rounds take, with the count of allocation after them. */
+    /** How long so many rounds take, with the workloads and the count of allocation after them. */
     private Duration measuring(List<OverheadEntry> entries, int roundsLeft) {
         long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
         return OverheadRound.length(span)
                 .multipliedBy((long) roundsLeft * (entries.size() + 1))
+                .plus(workloads.length(byName(entries)::containsKey))
                 .plus(span.plus(ATTACHING).multipliedBy(jvms));
     }
 
     private Overhead measure(Bench bench, List<OverheadEntry> entries, URI service, List<String> notRun)
             throws IOException, InterruptedException {
         List<OverheadRound> direct = new ArrayList<>();
+        boolean pinned;
         try (Pinning pinning =
-                new Pinning(entries.stream().map(entry -> entry.proxy().child()).toList())) {
+                new Pinning(entries.stream().map(entry -> entry.proxy().child()).toList(), 1)) {
+            pinned = pinning.isInForce();
             for (int round = 0; round < rounds; round++) {
                 bench.progress().expect(measuring(entries, rounds - round));
                 bench.progress().step("round " + (round + 1) + " of " + rounds);
-                direct.add(OverheadRound.measure(service, self(), span));
+                direct.add(OverheadRound.measure(service, Usage.ofThisProcess(), span));
                 for (OverheadEntry entry : Bench.inTurn(entries, round)) {
                     entry.measureRound(span);
                 }
             }
-            bench.progress().step("counting allocation");
-            AllocationMeter meter = new AllocationMeter(bench.lab());
-            for (OverheadEntry entry : entries) {
-                if (entry.contender().isJvm()) {
-                    entry.measureAllocation(meter, span.dividedBy(2));
-                }
-            }
-            return new Overhead(
-                    pinning.isInForce(),
-                    OverheadRound.LATENCY_RATE,
-                    new Overhead.Direct(
-                            Rounds.of(direct, round -> round.small().perSecond()),
-                            Rounds.of(direct, round -> round.large().perSecond()),
-                            OverheadEntry.percentiles(direct)),
-                    entries.stream().map(entry -> entry.result(direct)).toList(),
-                    notRun);
         }
+        List<Overhead.Workload> others = workloads.run(bench, service, byName(entries), notRun);
+        bench.progress().step("counting allocation");
+        AllocationMeter meter = new AllocationMeter(bench.lab());
+        for (OverheadEntry entry : entries) {
+            if (entry.contender().isJvm()) {
+                entry.measureAllocation(meter, span.dividedBy(2));
+            }
+        }
+        return new Overhead(
+                pinned,
+                OverheadRound.LATENCY_RATE,
+                new Overhead.Direct(
+                        Rounds.of(direct, round -> round.small().perSecond()),
+                        Rounds.of(direct, round -> round.large().perSecond()),
+                        OverheadEntry.percentiles(direct)),
+                entries.stream().map(entry -> entry.result(direct)).toList(),
+                notRun,
+                Optional.of(others).filter(list -> !list.isEmpty()));
     }
 
-    private static Usage self() {
-        return new Usage(ProcessHandle.current());
+    private static Map<String, Proxy> byName(List<OverheadEntry> entries) {
+        return entries.stream()
+                .collect(Collectors.toMap(entry -> entry.contender().label(), OverheadEntry::proxy));
     }
 }

@@ -16,45 +16,38 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
 
 /** One policy in one scenario for one round: a pool, a service and a load of its own. */
 final class OverloadLane implements AutoCloseable {
-    static final Duration DEADLINE = Duration.ofSeconds(1);
     static final Duration TICK = Duration.ofMillis(500);
     static final double TICK_SECONDS = TICK.toMillis() / 1000.0;
 
-    private final Key key;
+    private final LaneKey key;
     private final OverloadSuite suite;
     private final LimitedService service;
     private final Spans spans;
-    private final OpenLoop load;
+    private final List<OpenLoop> loads = new ArrayList<>();
     private final List<Optional<Integer>> limits = new ArrayList<>();
 
-    /** Each round has pools of its own, so that no gradient starts with what it learned before. */
-    record Key(Upset upset, String policy, int round) {
-        String pool() {
-            return upset.name().replace(' ', '-') + "-" + policy + "-" + round;
-        }
-    }
-
-    /** Starts the load. */
-    OverloadLane(Key key, OverloadSuite suite, LimitedService service, URI gateway, LoadThread thread) {
+    /** Starts the load, on paths below {@code entrance}. */
+    OverloadLane(LaneKey key, OverloadSuite suite, LimitedService service, URI entrance, LoadThread thread) {
         this.key = key;
         this.suite = suite;
         this.service = service;
         spans = new Spans(TICK, suite.ticks());
-        service.resize(Upset.HEALTHY);
+        service.resize(key.upset().before());
         double changeAt = suite.ticksBefore() * TICK_SECONDS;
-        Arrivals arrivals = Arrivals.random(
-                second -> second < changeAt
-                        ? key.upset().rateBefore()
-                        : key.upset().rateAfter(),
-                TICK.multipliedBy(suite.ticks()));
-        load = OpenLoop.start(thread, new Target(gateway.resolve("/" + key.pool())), arrivals, DEADLINE, spans);
+        for (Upset.Flow flow : key.upset().flows()) {
+            Arrivals arrivals = Arrivals.random(
+                    second -> second < changeAt ? flow.rateBefore() : flow.rateAfter(),
+                    TICK.multipliedBy(suite.ticks()),
+                    loads.size() + 1L);
+            Target target = new Target(URI.create(entrance + flow.work().path()));
+            loads.add(OpenLoop.start(thread, target, arrivals, key.upset().deadline(), spans));
+        }
     }
 
-    Key key() {
+    LaneKey key() {
         return key;
     }
 
@@ -62,35 +55,38 @@ final class OverloadLane implements AutoCloseable {
         service.resize(key.upset().after());
     }
 
-    void noteLimit(JsonNode status) {
-        JsonNode limit = status.path("pools").path(key.pool()).path("limit").path("limit");
-        limits.add(key.policy().equals("none") ? Optional.empty() : Optional.of(limit.asInt()));
+    void noteLimit(Optional<Integer> limit) {
+        limits.add(limit);
     }
 
     void await() throws InterruptedException {
-        load.await();
+        for (OpenLoop load : loads) {
+            load.await();
+        }
     }
 
     double lagMillis() {
-        return load.lagMillis();
+        return Rounds.of(loads, OpenLoop::lagMillis).high();
     }
 
+    /** A rival's limit need not suit the service before the change, so its timeouts say nothing of the machine. */
     boolean drownedWhileHealthy() {
-        return IntStream.range(0, suite.ticksBefore())
-                .anyMatch(tick -> spans.get(tick).count(Outcome.LATE) > 0);
+        return !key.policy().equals(RivalsTurn.POLICY)
+                && IntStream.range(0, suite.ticksBefore())
+                        .anyMatch(tick -> spans.get(tick).count(Outcome.LATE) > 0);
     }
 
     @Override
     public void close() {
-        load.close();
+        loads.forEach(OpenLoop::close);
         service.dropBacklog();
     }
 
-    /** Sums up the rounds of one engine, policy and scenario. */
-    static Overload.Run summarise(String engine, List<OverloadLane> rounds) {
+    /** Sums up the rounds of one key. */
+    static Overload.Run summarise(List<OverloadLane> rounds) {
         OverloadLane last = rounds.getLast();
         return new Overload.Run(
-                engine,
+                last.key.proxy(),
                 last.key.policy(),
                 Rounds.of(rounds, OverloadLane::goodputPercent),
                 Rounds.of(rounds, lane -> lane.afterChange().millisAt(50)),
@@ -106,13 +102,13 @@ final class OverloadLane implements AutoCloseable {
     private double goodputPercent() {
         Tally tally = afterChange();
         double possible =
-                Math.min((double) tally.total(), key.upset().after().perSecond() * suite.ticksAfter() * TICK_SECONDS);
-        return Math.min(100, 100 * tally.count(Outcome.OK) / possible);
+                Math.min((double) tally.total(), key.upset().mostPerSecond() * suite.ticksAfter() * TICK_SECONDS);
+        return Math.min(100, 100 * tally.count(Outcome.OK) / Math.max(1, possible));
     }
 
     private double refusedPercent() {
         Tally tally = afterChange();
-        return 100.0 * tally.count(Outcome.REFUSED) / tally.total();
+        return 100.0 * tally.count(Outcome.REFUSED) / Math.max(1, tally.total());
     }
 
     private Moment moment(int tick) {

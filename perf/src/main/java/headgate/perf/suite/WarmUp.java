@@ -5,6 +5,7 @@ import headgate.perf.rig.Usage;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Loads a JVM until its compilers have gone quiet and its CPU per request has stopped falling. */
@@ -25,7 +26,18 @@ final class WarmUp {
             // Every load of a round takes part, or the rounds would make both JVMs compile all over again.
             FullLoad.run(uri.resolve("/large"), OTHER_LOADS);
             SteadyLoad.measure(new Target(uri), OverheadRound.LATENCY_RATE, OTHER_LOADS, WINDOW, Duration.ZERO);
-            windows.add(FullLoad.measure(uri, FullLoad.CONNECTIONS, usage, WINDOW));
+            windows.add(FullLoad.measure(Pressure.gets(uri, FullLoad.CONNECTIONS), usage, WINDOW));
+        }
+        return isSteady(windows);
+    }
+
+    /** Under one load alone. Says whether it became steady within {@code limit}. */
+    static boolean untilSteady(Pressure pressure, Usage usage, Duration limit) throws InterruptedException {
+        long end = System.nanoTime() + limit.toNanos();
+        List<FullLoad> windows = new ArrayList<>();
+        while (!isSteady(windows) && System.nanoTime() < end) {
+            Duration left = Duration.ofNanos(end - System.nanoTime());
+            windows.add(FullLoad.measure(pressure, usage, Collections.min(List.of(WINDOW, left))));
         }
         return isSteady(windows);
     }

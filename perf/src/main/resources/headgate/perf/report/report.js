@@ -1,7 +1,7 @@
 // Draws each <figure data-chart>. uPlot sets labels as text, so nothing in the data becomes markup.
 const COLOURS = new Map([
   ["none", "#d55e00"], ["bulkhead", "#e69f00"], ["semaphore", "#b36fc4"], ["gradient", "#1583d6"],
-  ["reactive", "#009e73"], ["p99", "#e69f00"],
+  ["reactive", "#009e73"], ["nginx", "#8a949e"], ["p99", "#e69f00"],
 ]);
 const HEIGHT = 190;
 const themed = (name) => () => getComputedStyle(document.body).getPropertyValue(name);

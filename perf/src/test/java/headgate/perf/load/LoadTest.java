@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedReader;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +13,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -85,7 +87,7 @@ class LoadTest {
     @Test
     void aClosedLoopKeepsItsNumberInFlight() {
         try (LimitedService service = LimitedService.start(Capacity.unlimited(Duration.ofMillis(1)));
-                ClosedLoop _ = ClosedLoop.start(service.uri().resolve("/large"), 4, tally)) {
+                ClosedLoop _ = ClosedLoop.start(new Target(service.uri().resolve("/large")), 4, tally)) {
             await().atMost(PATIENT).until(() -> tally.count(Outcome.OK) > 20);
             assertThat(service.inFlight()).isLessThanOrEqualTo(4);
             assertThat(tally.count(Outcome.FAILED)).isZero();
@@ -141,6 +143,36 @@ class LoadTest {
 
             assertThat(OneRequest.failure(target, PATIENT)).isEmpty();
         }
+    }
+
+    @Test
+    void aTokenStreamGetsItsHeadBeforeAWorkerAndItsTokensAfter() throws Exception {
+        try (LimitedService service = LimitedService.start(STUCK);
+                OpenLoop _ = OpenLoop.start(service.uri(), requests(2), PATIENT, tally)) {
+            await().atMost(PATIENT).until(() -> service.inFlight() == 2);
+
+            try (InputStream stream =
+                    service.uri().resolve(Work.TOKENS.path()).toURL().openStream()) {
+                service.resize(new Capacity(3, Duration.ofMillis(10), 0));
+
+                assertThat(stream).hasContent("data: token\n\n".repeat(10));
+            }
+        }
+    }
+
+    @Test
+    void http2ToAServerThatCannotSpeakItFails() throws Exception {
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
+                OpenLoop load = OpenLoop.start(
+                        new LoadThread("load"),
+                        new Target(
+                                service.uri(), List.of(Request.get(service.uri())), Protocol.HTTP2, Optional.empty()),
+                        requests(10),
+                        PATIENT,
+                        tally)) {
+            load.await();
+        }
+        assertThat(tally.count(Outcome.FAILED)).isEqualTo(10);
     }
 
     private static Arrivals requests(int count) {

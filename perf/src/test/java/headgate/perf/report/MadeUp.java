@@ -32,8 +32,12 @@ final class MadeUp {
     }
 
     static Results overhead(Overhead.Proxy... proxies) {
+        return overhead(Optional.empty(), proxies);
+    }
+
+    static Results overhead(Optional<List<Overhead.Workload>> workloads, Overhead.Proxy... proxies) {
         Overhead.Direct direct = new Overhead.Direct(rounds(), rounds(), List.of());
-        Overhead overhead = new Overhead(true, 1000, direct, List.of(proxies), List.of());
+        Overhead overhead = new Overhead(true, 1000, direct, List.of(proxies), List.of(), workloads);
         return results(Optional.of(overhead), Optional.empty(), Optional.empty());
     }
 
@@ -43,11 +47,11 @@ final class MadeUp {
     }
 
     static Overload.Scenario scenario(String name, Overload.Run... runs) {
-        return new Overload.Scenario(name, "", 100, List.of(runs));
+        return new Overload.Scenario(name, "", 100, List.of(runs), Optional.empty());
     }
 
     static Results overload(List<String> flags, Overload.Scenario... scenarios) {
-        Overload overload = new Overload(1000, 12, 4, List.of(scenarios), flags);
+        Overload overload = new Overload(1000, 12, 4, List.of(scenarios), flags, Optional.empty());
         return results(Optional.empty(), Optional.of(overload), Optional.empty());
     }
 
@@ -78,6 +82,7 @@ final class MadeUp {
                 new Results.Machine("", "", 2, 1024, ""),
                 overhead,
                 overload,
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 service,

@@ -10,9 +10,12 @@ import static headgate.perf.report.MadeUp.service;
 import static headgate.perf.report.MadeUp.trial;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import headgate.perf.results.Overhead;
+import headgate.perf.results.Overload;
 import headgate.perf.results.Results;
 import headgate.perf.results.Rounds;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class VerdictTest {
@@ -192,6 +195,36 @@ class VerdictTest {
         assertThat(engines(rounds(20, 60, 70), rounds(25, 30, 65)))
                 .contains("neither clearly ahead", "too noisy to tell (leans to reactive, by 2.00 times)");
         assertThat(text(overhead(proxy("loom", FULL, FULL)))).doesNotContain("Answer");
+    }
+
+    @Test
+    void aWorkloadIsGivenAgainstItsPeerAndInTheAnswer() {
+        Overhead.Workload tls = new Overhead.Workload(
+                "TLS",
+                "",
+                "nginx",
+                List.of(
+                        new Overhead.Entrant("loom", true, FULL, rounds(59, 60, 61), List.of()),
+                        new Overhead.Entrant(
+                                "reactive", true, FULL, rounds(30, 48, 50), List.of(Overhead.STILL_WARMING_UP)),
+                        new Overhead.Entrant("nginx", false, FULL, rounds(39, 40, 41), List.of())));
+
+        assertThat(text(overhead(Optional.of(List.of(tls)))))
+                .contains(
+                        "Reactive is ahead in CPU for TLS (by 1.25 times).",
+                        "1.50 times the CPU\n",
+                        "1.20 times the CPU (too noisy to tell)",
+                        "! reactive: still warming up",
+                        "! An engine was still warming up");
+    }
+
+    @Test
+    void aRivalIsShownButNeverRecommended() {
+        Overload.Rival nginx = new Overload.Rival(14, List.of(10, 14), run("nginx", "fixed", rounds(99, 99)));
+        Overload.Scenario spike = new Overload.Scenario(
+                "spike", "", 100, List.of(run("loom", "gradient", rounds(80, 80))), Optional.of(List.of(nginx)));
+
+        assertThat(text(overload(List.of(), spike))).contains("nginx, best limit  99% (100 ms)", "policy: gradient.");
     }
 
     private static String engines(Rounds loom, Rounds reactive) {

@@ -3,6 +3,8 @@ package headgate.perf.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.perf.results.Overhead;
+import headgate.perf.results.Overload;
+import headgate.perf.results.Rounds;
 import headgate.perf.results.Threads;
 import headgate.perf.rig.Lab;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -17,6 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /** Tiny runs of the suites that need no engine. The cli's tests run the others. */
 class SuitesTest {
+    private static final WorkloadRounds NO_TIME = new WorkloadRounds(1, Duration.ZERO, Duration.ZERO);
+
     private final Lab lab = new Lab();
     private final Bench bench = new Bench(
             lab, new Progress(new PrintWriter(Writer.nullWriter()), Duration.ZERO, () -> 0), "undertow"::equals);
@@ -30,7 +35,7 @@ class SuitesTest {
 
     @Test
     void overheadMeasuresABaselineAndLeavesNoProcess() throws Exception {
-        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 2, Duration.ofMillis(50)).run(bench);
+        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 2, Duration.ofMillis(50), NO_TIME).run(bench);
 
         assertThat(overhead.notRun()).isEmpty();
         Overhead.Proxy undertow = overhead.proxy("undertow").orElseThrow();
@@ -43,12 +48,43 @@ class SuitesTest {
 
     @Test
     void aBaselineIsEitherMeasuredOrListedAsNotRun() throws Exception {
-        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 1, Duration.ofMillis(10))
+        Overhead overhead = new OverheadSuite(Duration.ZERO, 1, 1, Duration.ofMillis(10), NO_TIME)
                 .run(new Bench(lab, bench.progress(), "traefik"::equals));
 
         assertThat(Stream.concat(overhead.proxies().stream().map(Overhead.Proxy::name), overhead.notRun().stream()))
                 .singleElement()
                 .isIn("traefik", "traefik is not on the PATH");
+    }
+
+    @Test
+    void coresDoubleUpToHalfTheMachine() {
+        assertThat(CoresSuite.of(false, 1).steps()).containsExactly(1);
+        assertThat(CoresSuite.of(false, 12).steps()).containsExactly(1, 2, 4, 6);
+        assertThat(CoresSuite.of(false, 128).steps()).containsExactly(1, 2, 4, 8, 16);
+    }
+
+    @Test
+    void aChangingMixIsScoredAgainstWhatItsCostAllows() {
+        Upset mix = Upset.ALL.stream()
+                .filter(upset -> upset.name().equals("changing mix"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(mix.workMillis()).isEqualTo(152);
+        assertThat(mix.mostPerSecond()).isEqualTo(10 * 1000.0 / 152);
+    }
+
+    @Test
+    void aRivalsBestLimitAnswersMostAndThenSoonest() {
+        Overload.Rival best = RivalsTurn.best(Map.of(10, run(90, 100), 14, run(99.5, 130), 20, run(100, 190)));
+
+        assertThat(best).isEqualTo(new Overload.Rival(14, List.of(10, 14, 20), run(99.5, 130)));
+    }
+
+    private static Overload.Run run(double goodputPercent, double p50Millis) {
+        Rounds latency = new Rounds(List.of(p50Millis));
+        return new Overload.Run(
+                "nginx", "fixed", new Rounds(List.of(goodputPercent)), latency, latency, latency, List.of());
     }
 
     @Test
