@@ -43,8 +43,9 @@ class AdminPortTest {
             second.start();
             rig.call("/items", 200);
             assertThat(rig.send("GET /status").body())
-                    .contains("\"limit\":{\"policy\":\"bulkhead\",\"limit\":2,\"in_flight\":2,\"queued\":0,"
-                            + "\"mode\":\"enforce\",\"admitted\":5,\"refused\":1,\"would_refuse\":0")
+                    .contains(
+                            "\"limit\":{\"policy\":\"bulkhead\",\"limit\":2,\"in_flight\":2,\"queued\":0,\"streaming\":0,\"parked\":0,"
+                                    + "\"mode\":\"enforce\",\"admitted\":5,\"refused\":1,\"would_refuse\":0")
                     .contains("{\"url\":\"http://127.0.0.1:9000\",\"healthy\":true,\"ejected\":false,\"in_flight\":2");
         }
         assertThat(rig.send("GET /status").body())
