@@ -1,16 +1,24 @@
 package headgate.reactive;
 
+import headgate.core.config.Config;
+import headgate.core.config.ConfigException;
 import headgate.core.gateway.Engine;
 import headgate.core.gateway.Gateway;
 import headgate.core.gateway.ProxyPort;
-import headgate.reactive.spring.GatewayApplication;
+import headgate.reactive.boot.GatewayApplication;
+import headgate.reactive.boot.StartFailure;
 import headgate.reactive.spring.NettyWebServer;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.web.server.WebServer;
+import org.springframework.boot.web.server.reactive.context.AnnotationConfigReactiveWebServerApplicationContext;
 import org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
@@ -18,21 +26,21 @@ import org.springframework.core.NestedExceptionUtils;
 /**
  * The engine on Spring Cloud Gateway and Netty.
  *
- * <p>Every {@code GlobalFilter} bean of the application runs for every request. Name the configuration classes that
- * declare them in the system property {@code spring.main.sources}, and their JARs in {@code headgate.filter-path}.
+ * <p>Spring's routes come from {@code spring-config}. Name the configuration classes with your own beans in the
+ * property {@code spring.main.sources}, and their JARs in the system property {@code headgate.filter-path}.
  */
 public final class ReactiveEngine implements Engine {
-    /** Held here, because a logger that is collected forgets its filter. */
-    private static final Logger SPRING_START = Logger.getLogger("org.springframework.boot.SpringApplication");
-
-    private static final Logger SPRING_CONTEXT = Logger.getLogger(
-            "org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext");
+    /** Spring logs a failed start before it throws. The caller says it once, and in the user's terms. */
+    private static final List<Logger> START_LOGS = Stream.of(
+                    "org.springframework.boot.SpringApplication",
+                    "org.springframework.boot.diagnostics.LoggingFailureAnalysisReporter",
+                    ReactiveWebServerApplicationContext.class.getName(),
+                    AnnotationConfigReactiveWebServerApplicationContext.class.getName())
+            .map(Logger::getLogger)
+            .toList();
 
     static {
-        // Spring logs a port in use before it throws. The caller says that once, and in the user's terms.
-        SPRING_START.setFilter(event -> Stream.iterate(event.getThrown(), Objects::nonNull, Throwable::getCause)
-                .noneMatch(BindException.class::isInstance));
-        SPRING_CONTEXT.setFilter(event -> !String.valueOf(event.getMessage()).contains("cancelling refresh"));
+        START_LOGS.forEach(log -> log.setLevel(java.util.logging.Level.OFF));
 
         // Netty's sampling costs 2% of a request. The tests track every buffer instead.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
@@ -41,18 +49,36 @@ public final class ReactiveEngine implements Engine {
     public ReactiveEngine() {}
 
     @Override
-    public ProxyPort start(Gateway gateway) throws IOException {
-        ReactiveWebServerApplicationContext context;
-        try {
-            context = (ReactiveWebServerApplicationContext) new GatewayApplication(gateway).run();
-        } catch (RuntimeException e) {
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-            throw cause instanceof BindException unbound
-                    ? unbound
-                    : new IOException("The Spring application did not start: " + cause.getMessage(), e);
-        }
+    public ProxyPort start(Gateway gateway) throws IOException, ConfigException {
+        ReactiveWebServerApplicationContext context = run(
+                gateway.config().frameworkFile(), (handler, filtered) -> new NettyWebServer(gateway, handler, filtered));
         NettyWebServer server = (NettyWebServer) Objects.requireNonNull(context.getWebServer());
         return new Port(context, server, server.address());
+    }
+
+    @Override
+    public void check(Config config) throws ConfigException {
+        try {
+            run(config.frameworkFile(), (_, _) -> new NoServer()).close();
+        } catch (IOException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static ReactiveWebServerApplicationContext run(@Nullable Path file, GatewayApplication.Servers servers)
+            throws IOException, ConfigException {
+        try {
+            return GatewayApplication.start(file, servers);
+        } catch (RuntimeException | LinkageError e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException unbound) {
+                throw unbound;
+            }
+            List<String> errors = StartFailure.explain(e);
+            if (file == null) {
+                throw new IOException("The Spring application did not start: " + String.join("; ", errors), e);
+            }
+            throw new ConfigException(errors.stream().map(error -> file + ": " + error).toList());
+        }
     }
 
     private record Port(ConfigurableApplicationContext context, NettyWebServer server, InetSocketAddress address)
@@ -63,8 +89,27 @@ public final class ReactiveEngine implements Engine {
         }
 
         @Override
+        public int openRequests() {
+            return server.openRequests();
+        }
+
+        @Override
         public void close() {
             context.close();
+        }
+    }
+
+    /** Lets an application be checked while another has the port. */
+    private static final class NoServer implements WebServer {
+        @Override
+        public void start() {}
+
+        @Override
+        public void stop() {}
+
+        @Override
+        public int getPort() {
+            return -1;
         }
     }
 }

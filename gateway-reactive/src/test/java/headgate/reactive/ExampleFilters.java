@@ -50,6 +50,7 @@ class ExampleFilters {
                 chain.filter(exchange).then(Mono.error(new ResponseStatusException(HttpStatus.GONE)));
             case "/elsewhere" -> Mono.delay(Duration.ofMillis(1)).then(chain.filter(exchange));
             case "/inspected" -> inspect(exchange, chain);
+            case "/twice" -> chain.filter(exchange).then(chain.filter(exchange));
             default -> chain.filter(exchange);
         };
     }

@@ -1,26 +1,13 @@
 package headgate.reactive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import headgate.core.config.ConfigException;
-import headgate.core.config.yaml.ConfigFile;
-import headgate.core.process.RunningGateway;
-import headgate.reactive.spring.GatewayApplication;
+import headgate.reactive.boot.GatewayApplication;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,112 +16,81 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A user's {@code GlobalFilter} beans run, and whatever they do, the permit comes back. */
 class GlobalFilterTest {
-    private static final AtomicInteger REQUESTS = new AtomicInteger();
-    private static HttpServer server;
-    private static RunningGateway running;
-    private static HttpClient client;
+    private static SpringRig rig;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException, ConfigException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", GlobalFilterTest::echo);
-        server.start();
-        ConfigFile file = new ConfigFile(Files.writeString(folder.resolve("headgate.yaml"), """
-                listen: 127.0.0.1:0
-                admin: 127.0.0.1:0
-                pools:
-                  app:
-                    servers: [http://127.0.0.1:%d]
-                    limit: {policy: bulkhead, max-concurrent: 1}
-                """.formatted(
-                        server.getAddress().getPort())));
-        System.setProperty(GatewayApplication.SOURCES, ExampleFilters.class.getName());
-        try {
-            running = RunningGateway.start(file, file.load(), new ReactiveEngine());
-        } finally {
-            System.clearProperty(GatewayApplication.SOURCES);
-        }
-        client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        rig = new SpringRig();
+        rig.start(rig.file(folder, ""), Map.of(GatewayApplication.SOURCES, ExampleFilters.class.getName()));
     }
 
     @AfterAll
     static void stop() {
-        client.close();
-        running.close();
-        server.stop(0);
+        rig.close();
     }
 
     @AfterEach
     void nothingIsLeft() {
-        await().pollDelay(Duration.ZERO).atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
-            assertThat(running.gateway().status().calls()).isZero();
-            assertThat(running.gateway().status().pools().getFirst().limit().inFlight())
-                    .isZero();
-        });
+        rig.awaitNothingLeft();
     }
 
     @Test
-    void aRequestThatFiltersOnlyLookAtPassesAsItIs() throws Exception {
-        assertThat(post("/plain?a=%27", "text").body()).isEqualTo("/plain?a=%27 null text");
+    void aRequestThatFiltersOnlyLookAtPassesAsItIs() {
+        assertThat(rig.post("/plain?a=%27", "text").body()).isEqualTo("/plain?a=%27 null text");
     }
 
     @Test
-    void aFilterChangesTheRequestsHeadersAndPath() throws Exception {
-        assertThat(post("/tagged", "text").body()).isEqualTo("/tagged filtered text");
-        assertThat(post("/old?a=1", "").body()).isEqualTo("/new?a=1 null ");
+    void aFilterChangesTheRequestsHeadersAndPath() {
+        assertThat(rig.post("/tagged", "text").body()).isEqualTo("/tagged filtered text");
+        assertThat(rig.post("/old?a=1", "").body()).isEqualTo("/new?a=1 null ");
     }
 
     @Test
-    void aFilterReadsTheBodyAndPassesItOn() throws Exception {
+    void aFilterReadsTheBodyAndPassesItOn() {
         String large = "x".repeat(200_000);
-        assertThat(post("/inspected", "text").body()).isEqualTo("/inspected null text");
-        assertThat(post("/inspected", large).body()).isEqualTo("/inspected null " + large);
+        assertThat(rig.post("/inspected", "text").body()).isEqualTo("/inspected null text");
+        assertThat(rig.post("/inspected", large).body()).isEqualTo("/inspected null " + large);
     }
 
     @Test
-    void aFilterGoesOnFromAnotherThread() throws Exception {
-        assertThat(post("/elsewhere", "text").body()).isEqualTo("/elsewhere null text");
+    void aFilterGoesOnFromAnotherThread() {
+        assertThat(rig.post("/elsewhere", "text").body()).isEqualTo("/elsewhere null text");
     }
 
     @Test
-    void aFilterChangesTheResponsesHeadersAndBody() throws Exception {
-        assertThat(post("/stamped", "").headers().firstValue("X-Stamp")).hasValue("after");
-        assertThat(post("/loud", "text").body()).isEqualTo("/LOUD NULL TEXT!");
+    void aFilterChangesTheResponsesHeadersAndBody() {
+        assertThat(rig.post("/stamped", "").headers().firstValue("X-Stamp")).hasValue("after");
+        assertThat(rig.post("/loud", "text").body()).isEqualTo("/LOUD NULL TEXT!");
     }
 
     @Test
-    void aFilterThatAnswersOrFailsKeepsTheRequestFromTheServer() throws Exception {
-        int before = REQUESTS.get();
-        assertThat(post("/denied", "text").statusCode()).isEqualTo(401);
-        assertThat(post("/gone", "text").statusCode()).isEqualTo(410);
-        assertThat(post("/broken", "text").statusCode()).isEqualTo(500);
-        assertThat(REQUESTS).hasValue(before);
+    void aFilterThatAnswersOrFailsKeepsTheRequestFromTheServer() {
+        assertThat(rig.post("/denied", "text").statusCode()).isEqualTo(401);
+        assertThat(rig.post("/gone", "text").statusCode()).isEqualTo(410);
+        assertThat(rig.post("/broken", "text").statusCode()).isEqualTo(500);
+        assertThat(rig.seen).isEmpty();
     }
 
     @Test
-    void aFilterThatFailsOnTheWayBackReplacesTheResponse() throws Exception {
-        HttpResponse<String> response = post("/broken-late", "text");
+    void aFilterThatFailsOnTheWayBackReplacesTheResponse() {
+        HttpResponse<String> response = rig.post("/broken-late", "text");
         assertThat(response.statusCode()).isEqualTo(410);
-        assertThat(response.body()).isEmpty();
+        assertThat(response.body()).contains("\"status\":410");
+        assertThat(response.headers().firstValue("X-Served")).isEmpty();
     }
 
-    private static HttpResponse<String> post(String target, String body) throws IOException, InterruptedException {
-        URI uri = URI.create("http://127.0.0.1:" + running.proxyAddress().getPort() + target);
-        HttpRequest request = HttpRequest.newBuilder(uri)
-                .timeout(Duration.ofMinutes(1))
-                .POST(HttpRequest.BodyPublishers.ofString(body))
-                .build();
-        return client.send(request, HttpResponse.BodyHandlers.ofString());
+    @Test
+    void aBodyThatHasBeenSentIsNotSentAgain() {
+        assertThat(rig.post("/twice", "x".repeat(100_000)).statusCode()).isEqualTo(500);
+        assertThat(rig.seen).hasSize(1);
+        assertThat(rig.get("/twice").body()).isEqualTo("/twice null ");
     }
 
-    private static void echo(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            REQUESTS.incrementAndGet();
-            String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            String tag = exchange.getRequestHeaders().getFirst("X-Tag");
-            byte[] echo = (exchange.getRequestURI() + " " + tag + " " + body).getBytes(UTF_8);
-            exchange.sendResponseHeaders(200, echo.length);
-            exchange.getResponseBody().write(echo);
-        }
+    @Test
+    void aFilterThatReadsTheBodyIsHeldToMaxBody() throws IOException {
+        String chunk = "100001\r\n" + "x".repeat(0x100001) + "\r\n";
+        assertThat(rig.raw("POST /inspected HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n" + chunk))
+                .startsWith("HTTP/1.1 413");
+        assertThat(rig.seen).isEmpty();
     }
 }

@@ -53,6 +53,7 @@ public final class ProxyCall implements AutoCloseable {
     private final CallNotes notes;
     private final Deadlines deadlines;
     private final long openedAt;
+    private final boolean tooLate;
 
     private @Nullable Route route;
     private CallObserver observer;
@@ -82,11 +83,12 @@ public final class ProxyCall implements AutoCloseable {
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable ServerResponse response;
 
-    public ProxyCall(Snapshot snapshot, Traffic traffic, ClientConnection client, RequestHead head) {
+    public ProxyCall(Snapshot snapshot, Traffic traffic, ClientConnection client, RequestHead head, Arrival arrival) {
         this.snapshot = snapshot;
         this.traffic = traffic;
         this.client = client;
-        this.openedAt = traffic.now();
+        this.openedAt = arrival.at();
+        this.tooLate = arrival.tooLate();
         this.request = new ClientRequest(head);
         this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
         this.memory = new CallMemory(traffic.memory());
@@ -125,7 +127,7 @@ public final class ProxyCall implements AutoCloseable {
         if (client.surplus) {
             return reply(Reason.TOO_MANY_CONNECTIONS);
         }
-        if (traffic.stage == Traffic.Stage.REFUSING) {
+        if (tooLate) {
             return reply(Reason.DRAINING);
         }
         if (memory.isStarved()) {

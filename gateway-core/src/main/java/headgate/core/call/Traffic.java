@@ -35,6 +35,10 @@ public final class Traffic {
         return ownDelay;
     }
 
+    public Arrival arrival() {
+        return new Arrival(now(), stage == Stage.REFUSING);
+    }
+
     public int calls() {
         return calls.get();
     }

@@ -2,6 +2,7 @@ package headgate.core.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import headgate.core.call.Arrival;
 import headgate.core.call.ClientConnection;
 import headgate.core.call.ConnectionLimit;
 import headgate.core.call.ProxyCall;
@@ -71,7 +72,12 @@ public final class Gateway implements AutoCloseable {
 
     /** The call must be closed, on every path. */
     public ProxyCall open(ClientConnection client, RequestHead head) {
-        return new ProxyCall(snapshot, traffic, client, head);
+        return open(client, head, traffic.arrival());
+    }
+
+    /** For a request that has been in the framework's filters since it arrived. */
+    public ProxyCall open(ClientConnection client, RequestHead head, Arrival arrival) {
+        return new ProxyCall(snapshot, traffic, client, head, arrival);
     }
 
     /** Counts and logs a request that the engine's parser refused, for which no call is opened. */

@@ -14,6 +14,11 @@ public interface ProxyPort extends AutoCloseable {
         task.run();
     }
 
+    /** Requests that have begun and not ended. One that is in the framework's own filters has no call to count it. */
+    default int openRequests() {
+        return 0;
+    }
+
     /** Cuts every connection and ends the engine's threads. */
     @Override
     void close();

@@ -5,14 +5,14 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 
 /** The Date field's value, formatted once a second. */
-final class HttpDate {
+public final class HttpDate {
     private record Formatted(long second, String text) {}
 
     private static volatile Formatted latest = new Formatted(-1, "");
 
     private HttpDate() {}
 
-    static String now() {
+    public static String now() {
         long second = System.currentTimeMillis() / 1000;
         Formatted known = latest;
         if (known.second != second) {

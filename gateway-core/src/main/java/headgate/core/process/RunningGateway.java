@@ -137,7 +137,7 @@ public final class RunningGateway implements AutoCloseable {
         Config.Drain drain = gateway.config().drain();
         Traffic traffic = gateway.traffic();
         traffic.enter(Traffic.Stage.WARNING);
-        LOG.log(Level.INFO, () -> "Draining, with " + traffic.calls() + " requests under way");
+        LOG.log(Level.INFO, () -> "Draining, with " + underWay() + " requests under way");
         try {
             if (!endsWithin(drain.delay())) {
                 traffic.enter(Traffic.Stage.REFUSING);
@@ -153,12 +153,16 @@ public final class RunningGateway implements AutoCloseable {
 
     private void awaitCalls(Traffic traffic, Duration timeout) throws InterruptedException {
         long deadline = traffic.now() + timeout.toNanos();
-        while (!endsWithin(DRAIN_POLL) && traffic.calls() > 0) {
+        while (!endsWithin(DRAIN_POLL) && underWay() > 0) {
             if (traffic.now() - deadline >= 0) {
-                LOG.log(Level.WARNING, () -> "Cutting off " + traffic.calls() + " requests at drain.timeout");
+                LOG.log(Level.WARNING, () -> "Cutting off " + underWay() + " requests at drain.timeout");
                 return;
             }
         }
+    }
+
+    private int underWay() {
+        return Math.max(proxy.openRequests(), gateway.traffic().calls());
     }
 
     private boolean endsWithin(Duration time) throws InterruptedException {

@@ -3,9 +3,7 @@ package headgate.reactive.call;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
-import headgate.core.gateway.Gateway;
 import headgate.core.http.Framing;
-import headgate.core.http.RequestHead;
 import headgate.limits.Ticket;
 import headgate.reactive.client.ClientExchange;
 import headgate.reactive.client.ClientResponse;
@@ -54,18 +52,18 @@ public final class CallDriver {
     private boolean over;
 
     public CallDriver(
-            Gateway gateway,
+            ProxyCall call,
             ServerConnections servers,
             ClientExchange client,
-            RequestHead head,
+            String method,
             Inbox requestBody,
             Listener listener) {
         this.client = client;
         this.servers = servers;
-        this.method = head.method();
+        this.method = method;
         this.requestBody = requestBody;
         this.listener = listener;
-        this.call = gateway.open(client.connection(), head);
+        this.call = call;
         this.watch = new DeadlineWatch(client.loop(), call.deadlines(), this::fail);
     }
 

@@ -3,11 +3,14 @@ package headgate.reactive.client;
 import headgate.core.call.ClientConnection;
 import headgate.core.call.Deadlines;
 import headgate.core.call.Failure;
-import headgate.core.gateway.Gateway;
+import headgate.core.config.Config;
+import headgate.core.http.FieldSink;
 import headgate.core.http.RequestHead;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Loop;
+import headgate.reactive.io.NettyFields;
 import headgate.reactive.io.Outbox;
+import io.netty.handler.codec.http.HttpHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** One request of a client and the response to it, in either protocol. */
@@ -21,10 +24,13 @@ public abstract class ClientExchange implements RequestHead, Inbox.Source {
         this.socket = socket;
     }
 
+    /** The fields as HTTP/1 has them. */
+    public abstract HttpHeaders headers();
+
     public abstract Outbox outbox();
 
     /** False if the connection cannot carry another request, whatever the response is. */
-    public abstract boolean mayKeepAlive();
+    abstract boolean isReusable();
 
     public abstract boolean expectsContinue();
 
@@ -53,14 +59,27 @@ public abstract class ClientExchange implements RequestHead, Inbox.Source {
         return socket.connection;
     }
 
+    public final Config.Clients limits() {
+        return socket.group.gateway.config().clients();
+    }
+
+    /** False if the gateway is draining, or the connection cannot carry another request. */
+    public final boolean mayKeepAlive() {
+        return isReusable() && !socket.group.gateway.traffic().isDraining();
+    }
+
+    @Override
+    public final void forEach(FieldSink sink) {
+        NettyFields.copy(headers(), sink);
+    }
+
     public final Inbox body() {
         return body;
     }
 
     /** The rules for a body that moves with no call, between the client and a filter. */
     public final Deadlines newDeadlines() {
-        Gateway gateway = socket.group.gateway;
-        return Deadlines.withoutCall(gateway.config().clients(), gateway.traffic());
+        return Deadlines.withoutCall(limits(), socket.group.gateway.traffic());
     }
 
     /** Starts the request on its way the first time, and later passes on more of its body. */

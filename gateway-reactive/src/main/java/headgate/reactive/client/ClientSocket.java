@@ -2,12 +2,12 @@ package headgate.reactive.client;
 
 import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
+import headgate.core.http.Reason;
 import headgate.core.tls.ServerTls;
 import headgate.reactive.io.Alarm;
 import headgate.reactive.io.Loop;
 import headgate.reactive.io.Transport;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.ssl.SslHandler;
 import org.jspecify.annotations.Nullable;
 
 /** What is common to a client's connection in every protocol and phase: it is counted, timed and in the end closed. */
@@ -21,6 +21,8 @@ public final class ClientSocket {
     /** Runs from the accept, so that a silent client and a stalled TLS handshake are cut off too. */
     final Alarm alarm;
 
+    private boolean secure;
+    private long requests;
     private Runnable onAlarm = this::cut;
     private Runnable onDrain = () -> {};
 
@@ -34,6 +36,7 @@ public final class ClientSocket {
     }
 
     void open(@Nullable ServerTls tls) {
+        secure = tls != null;
         group.open.add(this);
         channel.closeFuture().addListener(_ -> {
             group.open.remove(this);
@@ -61,11 +64,21 @@ public final class ClientSocket {
         onDrain.run();
     }
 
+    /** Counts what the parser refused, which never became a call. */
+    void refused(Reason reason) {
+        group.gateway.refused(connection, reason);
+    }
+
     void cut() {
         Transport.reset(channel);
     }
 
     public boolean isSecure() {
-        return channel.pipeline().get(SslHandler.class) != null;
+        return secure;
+    }
+
+    /** Names a request in Spring's log lines. */
+    public String nextRequestId() {
+        return channel.id().asShortText() + "-" + ++requests;
     }
 }

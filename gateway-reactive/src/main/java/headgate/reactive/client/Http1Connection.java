@@ -162,6 +162,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
 
     /** Answers what never became a request. */
     private void refuse(Reason reason) {
+        socket.refused(reason);
         HeadText text = socket.loop.headText.statusLine(reason.status(), reason.phrase());
         text.add("Content-Length", "0");
         text.add("Connection", "close");

@@ -1,11 +1,10 @@
 package headgate.reactive.client;
 
-import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.reactive.io.HeadText;
 import headgate.reactive.io.Inbox;
-import headgate.reactive.io.NettyFields;
 import headgate.reactive.io.Outbox;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 
@@ -44,8 +43,8 @@ final class Http1Exchange extends ClientExchange {
     }
 
     @Override
-    public void forEach(FieldSink sink) {
-        NettyFields.copy(head.headers(), sink);
+    public HttpHeaders headers() {
+        return head.headers();
     }
 
     @Override
@@ -59,7 +58,7 @@ final class Http1Exchange extends ClientExchange {
     }
 
     @Override
-    public boolean mayKeepAlive() {
+    boolean isReusable() {
         return HttpUtil.isKeepAlive(head) && body().hasEnded();
     }
 

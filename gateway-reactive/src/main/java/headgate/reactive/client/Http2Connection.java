@@ -1,5 +1,6 @@
 package headgate.reactive.client;
 
+import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
 import headgate.reactive.io.Faults;
 import headgate.reactive.io.Transport;
@@ -10,7 +11,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
-import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2EventAdapter;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -25,32 +25,26 @@ final class Http2Connection extends Http2EventAdapter {
     /** Every stream can fill its own window, so one that waits in a queue holds up no other. */
     private static final int WINDOW = WireLimits.MAX_STREAMS * Http2CodecUtil.DEFAULT_WINDOW_SIZE;
 
+    /** Resets within one window that are a flood, whatever the client has open. */
+    private static final int RESET_FLOOD = 10 * WireLimits.MAX_RESETS;
+
     private final ClientSocket socket;
     private final Http2ConnectionHandler handler;
     private final IntObjectMap<Http2Exchange> exchanges = new IntObjectHashMap<>();
     private boolean windowOpened;
     private boolean leaving;
+    private int resets;
+    private long resetsSince = System.nanoTime();
 
     private Http2Connection(ClientSocket socket) {
         this.socket = socket;
-        this.handler = new Http2ConnectionHandlerBuilder()
-                .server(true)
-                .frameListener(this)
-                .validateHeaders(true)
-                .validateRequiredPseudoHeaders(true)
-                .decoderEnforceMaxRstFramesPerWindow(WireLimits.MAX_RESETS, (int) WireLimits.RESET_WINDOW.toSeconds())
-                .initialSettings(new Http2Settings()
-                        .maxConcurrentStreams(WireLimits.MAX_STREAMS)
-                        .maxHeaderListSize(socket.limits.maxHead()))
-                .gracefulShutdownTimeoutMillis(WireLimits.LINGER.toMillis())
-                .build();
+        this.handler = Http2ServerHandler.create(socket.limits.maxHead(), this, this::clientErred);
     }
 
     static void serve(ClientSocket socket) {
         Http2Connection connection = new Http2Connection(socket);
         connection.handler.connection().addListener(connection);
-        // Netty applies the announced bound only once the client has acknowledged it.
-        connection.handler.connection().remote().maxActiveStreams(WireLimits.MAX_STREAMS);
+        connection.liftStreamBound();
         socket.onAlarm(connection::close);
         socket.onDrain(connection::goAway);
         socket.channel.pipeline().addLast(connection.handler, new ChannelInboundHandlerAdapter() {
@@ -82,6 +76,16 @@ final class Http2Connection extends Http2EventAdapter {
     }
 
     @Override
+    public void onSettingsAckRead(ChannelHandlerContext context) {
+        liftStreamBound();
+    }
+
+    /** Netty forgets a stream that it refuses, and ends the connection when its body comes. So the bound is kept here. */
+    private void liftStreamBound() {
+        handler.connection().remote().maxActiveStreams(Integer.MAX_VALUE);
+    }
+
+    @Override
     public void onHeadersRead(
             ChannelHandlerContext context,
             int id,
@@ -95,6 +99,9 @@ final class Http2Connection extends Http2EventAdapter {
         Http2Exchange exchange = exchanges.get(id);
         if (exchange != null) {
             exchange.readTrailers(headers, endOfStream);
+        } else if (exchanges.size() >= WireLimits.MAX_STREAMS) {
+            ChannelFuture _ = handler.resetStream(context, id, Http2Error.REFUSED_STREAM.code(), context.newPromise());
+            return;
         } else {
             exchange = new Http2Exchange(socket, this, context, handler.connection().stream(id), headers, endOfStream);
             exchanges.put(id, exchange);
@@ -111,6 +118,34 @@ final class Http2Connection extends Http2EventAdapter {
         }
         exchange.readData(data, endOfStream);
         return padding;
+    }
+
+    @Override
+    public void onRstStreamRead(ChannelHandlerContext context, int id, long code) {
+        countReset();
+    }
+
+    private void clientErred(Http2Exception error) {
+        if (error instanceof Http2Exception.HeaderListSizeException) {
+            socket.refused(Reason.HEAD_TOO_LARGE);
+        } else if (error.error() == Http2Error.PROTOCOL_ERROR && !exchanges.containsKey(Http2Exception.streamId(error))) {
+            socket.refused(Reason.BAD_REQUEST);
+        }
+        countReset();
+    }
+
+    /** A client that resets many streams must connect anew, and its open requests finish first. */
+    private void countReset() {
+        long now = System.nanoTime();
+        if (now - resetsSince > WireLimits.RESET_WINDOW.toNanos()) {
+            resetsSince = now;
+            resets = 0;
+        }
+        if (++resets > RESET_FLOOD) {
+            socket.cut();
+        } else if (resets > WireLimits.MAX_RESETS) {
+            goAway();
+        }
     }
 
     @Override

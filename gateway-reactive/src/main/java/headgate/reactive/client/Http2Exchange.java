@@ -1,21 +1,20 @@
 package headgate.reactive.client;
 
-import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.reactive.io.Http2Outbox;
 import headgate.reactive.io.Inbox;
+import headgate.reactive.io.NettyFields;
 import headgate.reactive.io.Outbox;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
-import io.netty.util.AsciiString;
-import java.util.Map;
 import java.util.Objects;
 
 /** A request and its response on an HTTP/2 stream. */
@@ -23,7 +22,7 @@ final class Http2Exchange extends ClientExchange {
     private final Http2Connection connection;
     private final ChannelHandlerContext context;
     private final Http2Stream stream;
-    private final Http2Headers headers;
+    private final HttpHeaders headers;
     private final Http2Outbox outbox;
     private final String method;
     private final String target;
@@ -43,7 +42,7 @@ final class Http2Exchange extends ClientExchange {
         this.connection = connection;
         this.context = context;
         this.stream = stream;
-        this.headers = headers;
+        this.headers = NettyFields.of(headers).headers();
         this.outbox = new Http2Outbox(connection.handler(), context, stream);
         this.method = Objects.toString(headers.method(), "");
         this.target = Objects.toString(headers.path(), "");
@@ -74,24 +73,8 @@ final class Http2Exchange extends ClientExchange {
     }
 
     @Override
-    public void forEach(FieldSink sink) {
-        copy(headers, sink);
-    }
-
-    /** Gives the fields as HTTP/1 has them: with a Host, and with no pseudo-headers. */
-    private static void copy(Http2Headers from, FieldSink sink) {
-        CharSequence authority = from.authority();
-        if (authority != null) {
-            sink.add("host", authority.toString());
-        }
-        for (Map.Entry<CharSequence, CharSequence> line : from) {
-            CharSequence name = line.getKey();
-            boolean repeatsAuthority = HttpHeaderNames.HOST.contentEquals(name)
-                    && AsciiString.contentEqualsIgnoreCase(authority, line.getValue());
-            if (!repeatsAuthority && !Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
-                sink.add(name.toString(), line.getValue().toString());
-            }
-        }
+    public HttpHeaders headers() {
+        return headers;
     }
 
     void readData(ByteBuf data, boolean endOfStream) {
@@ -108,7 +91,7 @@ final class Http2Exchange extends ClientExchange {
         if (!endOfStream) {
             throw Http2Exception.streamError(stream.id(), Http2Error.PROTOCOL_ERROR, "Trailers must end the stream");
         }
-        body().end(sink -> copy(trailers, sink));
+        body().end(NettyFields.of(trailers));
     }
 
     /** A stream is paused by leaving its window unfilled. */
@@ -134,7 +117,7 @@ final class Http2Exchange extends ClientExchange {
     }
 
     @Override
-    public boolean mayKeepAlive() {
+    boolean isReusable() {
         return true;
     }
 

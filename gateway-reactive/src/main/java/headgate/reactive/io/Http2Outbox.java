@@ -1,6 +1,5 @@
 package headgate.reactive.io;
 
-import headgate.core.call.Failure;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Trailers;
@@ -15,6 +14,7 @@ import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.AsciiString;
+import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a response on an HTTP/2 stream. The latest frame is held until the flush, so that it can end the stream. */
@@ -81,7 +81,7 @@ public final class Http2Outbox extends Outbox {
         if (stream.state() == Http2Stream.State.CLOSED || stream.isResetSent()) {
             // Netty would take a write to a closed stream for an error of the whole connection.
             release();
-            track(context.newFailedFuture(new TransferException(Failure.CLIENT_GONE)), FRAME_HEAD);
+            track(context.newFailedFuture(new ClosedChannelException()), FRAME_HEAD);
         } else if (heldHeaders != null) {
             Http2Headers headers = heldHeaders;
             heldHeaders = null;

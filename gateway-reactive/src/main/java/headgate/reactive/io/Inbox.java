@@ -32,6 +32,7 @@ public final class Inbox {
     private @Nullable Fields trailers;
     private @Nullable Failure failure;
     private long bytes;
+    private boolean hadBytes;
     private boolean ended;
     private boolean paused;
     private boolean discarding;
@@ -50,6 +51,7 @@ public final class Inbox {
 
     /** Takes over the piece. The reader hears of it at the next {@link #deliver}. */
     public void add(ByteBuf piece) {
+        hadBytes |= piece.isReadable();
         if (discarding || !piece.isReadable()) {
             piece.release();
             return;
@@ -134,6 +136,11 @@ public final class Inbox {
 
     public boolean isEmpty() {
         return bytes == 0;
+    }
+
+    /** True if the body has ended without a byte. */
+    public boolean wasEmpty() {
+        return ended && !hadBytes;
     }
 
     /** True once the body's last byte has arrived. */

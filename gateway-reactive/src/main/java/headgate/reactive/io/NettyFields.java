@@ -3,22 +3,48 @@ package headgate.reactive.io;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Protocol;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpHeadersFactory;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.util.AsciiString;
 import java.util.Iterator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Netty's HTTP/1 headers as the core sees them. */
 public record NettyFields(HttpHeaders headers) implements Fields {
+    /** The core checks every field. */
+    private static final HttpHeadersFactory UNCHECKED = DefaultHttpHeadersFactory.headersFactory().withValidation(false);
+
     /** Null if the message is not HTTP/1. */
     public static @Nullable Protocol protocolOf(HttpMessage message) {
         HttpVersion version = message.protocolVersion();
         return version.protocolName().equals("HTTP")
                 ? Protocol.ofStartLine(version.majorVersion(), version.minorVersion())
                 : null;
+    }
+
+    /** The fields as HTTP/1 has them: with a Host, and with no pseudo-headers. */
+    public static NettyFields of(Http2Headers from) {
+        HttpHeaders headers = UNCHECKED.newHeaders();
+        CharSequence authority = from.authority();
+        if (authority != null) {
+            headers.add(HttpHeaderNames.HOST, authority.toString());
+        }
+        for (Map.Entry<CharSequence, CharSequence> line : from) {
+            CharSequence name = line.getKey();
+            boolean repeatsAuthority = HttpHeaderNames.HOST.contentEquals(name)
+                    && AsciiString.contentEqualsIgnoreCase(authority, line.getValue());
+            if (!repeatsAuthority && !Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
+                headers.add(name, line.getValue());
+            }
+        }
+        return new NettyFields(headers);
     }
 
     public static @Nullable Fields trailersOf(LastHttpContent last) {

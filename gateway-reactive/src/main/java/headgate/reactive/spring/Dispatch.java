@@ -1,38 +1,181 @@
 package headgate.reactive.spring;
 
+import headgate.core.call.Arrival;
 import headgate.core.call.Failure;
-import headgate.core.gateway.Gateway;
+import headgate.core.call.ProxyCall;
+import headgate.core.http.RequestHead;
+import headgate.reactive.call.CallDriver;
+import headgate.reactive.call.Download;
 import headgate.reactive.client.ClientExchange;
+import headgate.reactive.client.ClientResponse;
 import headgate.reactive.client.ExchangeHandler;
 import headgate.reactive.io.Faults;
-import headgate.reactive.io.TransferException;
-import headgate.reactive.server.ServerConnections;
+import headgate.reactive.io.Inbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
-import org.springframework.http.HttpStatus;
-import org.springframework.http.HttpStatusCode;
-import org.springframework.http.server.reactive.HttpHandler;
-import org.springframework.web.ErrorResponse;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 
-/** Sends one request through Spring's handler, and settles the call and the client when the chain ends. */
+/**
+ * Sends one request through Spring's handler, makes the calls and sends the response that the filters ask for, and
+ * settles both when they have ended. Its state belongs to the client's event loop.
+ */
 final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
+    private final Dispatcher dispatcher;
     private final ClientExchange client;
-    private final HttpHandler handler;
+    private final Arrival arrival;
+    private final SpringRequest request;
     private final SpringResponse response;
+    private final List<FilterBody> filterBodies = new ArrayList<>();
     private volatile @Nullable Subscription subscription;
-    private boolean completing;
+    private @Nullable CallDriver driver;
+    private @Nullable ClientResponse answer;
+    private @Nullable Download download;
     private boolean over;
 
-    Dispatch(ClientExchange client, HttpHandler handler, Gateway gateway, ServerConnections servers) {
-        this.handler = handler;
+    Dispatch(Dispatcher dispatcher, ClientExchange client) {
+        this.dispatcher = dispatcher;
         this.client = client;
-        this.response = new SpringResponse(client, gateway, servers);
+        this.arrival = dispatcher.gateway.traffic().arrival();
+        this.request = new SpringRequest(client);
+        this.response = new SpringResponse(this);
+    }
+
+    /** Finds the original behind an exchange that filters may have wrapped. */
+    static Dispatch behind(ServerWebExchange exchange) {
+        return ServerHttpResponseDecorator.getNativeResponse(exchange.getResponse());
+    }
+
+    ClientExchange client() {
+        return client;
+    }
+
+    SpringRequest request() {
+        return request;
+    }
+
+    SpringResponse response() {
+        return response;
+    }
+
+    boolean isFiltered() {
+        return dispatcher.filtered;
+    }
+
+    /** What the latest call has for the client, if it has anything yet. */
+    @Nullable
+    ClientResponse answer() {
+        return answer;
     }
 
     @Override
     public void start() {
-        handler.handle(new SpringRequest(client), response).subscribe(this);
+        dispatcher.open.incrementAndGet();
+        // No filter, controller or stock route gets a request that the core would refuse for its form.
+        Mono<Void> work = isFiltered() && arrival.isRefused(client.connection(), client)
+                ? call(client, client::body).flatMap(refusal -> send(() -> refusal))
+                : dispatcher.handler.handle(request, response);
+        work.subscribe(this);
+    }
+
+    /** Makes a call, and gives its answer. A call that a filter made before is given up. */
+    Mono<ClientResponse> call(RequestHead head, Supplier<Inbox> body) {
+        return onLoop(sink -> {
+            dropCall();
+            Inbox requestBody = body.get();
+            ProxyCall call = dispatcher.gateway.open(client.connection(), head, arrival);
+            Call listener = new Call(sink);
+            CallDriver started = new CallDriver(call, dispatcher.servers, client, head.method(), requestBody, listener);
+            driver = started;
+            // Reactor also cancels what has completed, which means nothing.
+            sink.onCancel(() -> client.loop().run(() -> {
+                if (!listener.hasAnswer) {
+                    started.clientLeft();
+                }
+            }));
+            started.start();
+        });
+    }
+
+    private final class Call implements CallDriver.Listener {
+        private final MonoSink<ClientResponse> sink;
+        private boolean hasAnswer;
+
+        Call(MonoSink<ClientResponse> sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        public void answered(ClientResponse given) {
+            hasAnswer = true;
+            answer = given;
+            sink.success(given);
+        }
+
+        /** With an answer that is not yet being sent, whoever reads its body meets the failure. */
+        @Override
+        public void aborted(Failure failure) {
+            if (!hasAnswer || download != null) {
+                end(failure);
+            }
+        }
+    }
+
+    /** Gives up the latest call and its answer. */
+    void dropCall() {
+        if (driver != null) {
+            driver.clientLeft();
+            driver = null;
+        }
+        if (answer != null) {
+            answer.body().discard();
+            answer = null;
+        }
+    }
+
+    /** Takes a filter's body in, for as long as the exchange lasts. It ends with the trailers of {@code replaced}. */
+    Inbox takeIn(Publisher<? extends DataBuffer> body, long length, @Nullable Inbox replaced) {
+        FilterBody taken = new FilterBody(client.loop(), length, replaced);
+        filterBodies.add(taken);
+        body.subscribe(taken);
+        return taken.inbox();
+    }
+
+    /** Completes once the client's socket has taken the response. If it never does, the filters are cancelled. */
+    Mono<Void> send(Supplier<ClientResponse> maker) {
+        return onLoop(sink -> {
+            ClientResponse sent = maker.get();
+            download = new Download(client, sent, driver == null ? null : driver.downloadWatch(), failure -> {
+                if (failure == null) {
+                    sink.success();
+                } else {
+                    end(failure);
+                }
+            });
+            client.sendHead(sent);
+            download.start();
+        });
+    }
+
+    private <T> Mono<T> onLoop(Consumer<MonoSink<T>> work) {
+        return Mono.create(sink -> client.loop().run(() -> {
+            try {
+                if (!over) {
+                    work.accept(sink);
+                }
+            } catch (RuntimeException e) {
+                sink.error(e);
+            }
+        }));
     }
 
     @Override
@@ -44,70 +187,63 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
     @Override
     public void onNext(Void nothing) {}
 
+    /** Spring answers an error itself while it can, so this one came too late. */
     @Override
     public void onError(Throwable error) {
-        client.loop().run(() -> chainEnded(error));
+        if (!(error instanceof TransferException)) {
+            Faults.report("A gateway filter failed", error);
+        }
+        client.loop().run(() -> end(null));
     }
 
     @Override
     public void onComplete() {
-        client.loop().run(() -> chainEnded(null));
-    }
-
-    private void chainEnded(@Nullable Throwable error) {
-        if (over) {
-            return;
-        }
-        Failure failure = error instanceof TransferException transfer ? transfer.failure : null;
-        if (error != null && failure == null && !(error instanceof ErrorResponse)) {
-            Faults.report("A gateway filter failed", error);
-        }
-        if (response.hasStarted() || completing || failure == Failure.CLIENT_GONE) {
-            end(failure);
-            return;
-        }
-        // A filter has set a status and no body, or has failed.
-        completing = true;
-        if (error != null) {
-            response.startOver(statusFor(error));
-        }
-        response.setComplete().subscribe(this);
-    }
-
-    private static HttpStatusCode statusFor(Throwable error) {
-        return switch (error) {
-            case ErrorResponse stated -> stated.getStatusCode();
-            case TransferException transfer ->
-                switch (transfer.failure) {
-                    case BAD_REQUEST -> HttpStatus.BAD_REQUEST;
-                    case CLIENT_TIMEOUT -> HttpStatus.REQUEST_TIMEOUT;
-                    case SERVER_TIMEOUT -> HttpStatus.GATEWAY_TIMEOUT;
-                    default -> HttpStatus.BAD_GATEWAY;
-                };
-            default -> HttpStatus.INTERNAL_SERVER_ERROR;
-        };
+        client.loop().run(() -> {
+            if (download == null) {
+                send(response::withNoBody).subscribe(this);
+            } else {
+                subscription = null;
+                end(null);
+            }
+        });
     }
 
     @Override
     public void clientLeft() {
         // A client that has its whole response may go while filters finish.
-        if (!over && !response.isSent()) {
-            over = true;
-            response.close(null);
-            Subscription chain = subscription;
-            if (chain != null) {
-                chain.cancel();
-            }
+        if (!isSent()) {
+            end(Failure.CLIENT_GONE);
         }
     }
 
+    private boolean isSent() {
+        return download != null && download.succeeded();
+    }
+
     private void end(@Nullable Failure failure) {
+        if (over) {
+            return;
+        }
         over = true;
-        response.close(failure);
-        if (response.isSent()) {
+        if (download != null) {
+            download.stop();
+        }
+        if (driver != null && isSent()) {
+            driver.responseSent();
+        } else if (driver != null && failure == Failure.CLIENT_TIMEOUT) {
+            driver.fail(failure);
+        }
+        dropCall();
+        filterBodies.forEach(FilterBody::close);
+        Subscription filters = subscription;
+        if (filters != null) {
+            filters.cancel();
+        }
+        if (isSent()) {
             client.finish();
         } else {
             client.abort();
         }
+        dispatcher.open.decrementAndGet();
     }
 }

@@ -5,7 +5,6 @@ import headgate.reactive.client.ClientResponse;
 import headgate.reactive.io.Faults;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Loop;
-import headgate.reactive.io.TransferException;
 import io.netty.buffer.Unpooled;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
@@ -17,13 +16,15 @@ import reactor.core.publisher.BaseSubscriber;
 final class FilterBody extends BaseSubscriber<DataBuffer> implements Inbox.Source {
     private final Loop loop;
     private final long length;
+    private final @Nullable Inbox replaced;
     private final Inbox inbox = new Inbox(this);
     private long received;
 
     /** The piece that completes a declared length waits for the end, or a body that is too long would look whole. */
     private byte @Nullable [] lastPiece;
 
-    FilterBody(Loop loop, long length) {
+    FilterBody(Loop loop, long length, @Nullable Inbox replaced) {
+        this.replaced = replaced;
         this.loop = loop;
         this.length = length;
     }
@@ -78,7 +79,7 @@ final class FilterBody extends BaseSubscriber<DataBuffer> implements Inbox.Sourc
             if (lastPiece != null) {
                 inbox.add(Unpooled.wrappedBuffer(lastPiece));
             }
-            inbox.end(null);
+            inbox.end(replaced != null && replaced.isExhausted() ? replaced.trailers() : null);
             inbox.deliver();
         });
     }

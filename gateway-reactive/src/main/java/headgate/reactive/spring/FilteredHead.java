@@ -3,43 +3,38 @@ package headgate.reactive.spring;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
-import headgate.reactive.client.ClientExchange;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.util.StringUtils;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpHeaders;
 
-/** The head of a request that a filter has changed, as the core sees it. */
-record FilteredHead(ClientExchange client, SpringRequest original, ServerHttpRequest changed) implements RequestHead {
-    @Override
-    public String method() {
-        return changed.getMethod().name();
-    }
-
-    @Override
-    public String target() {
-        URI uri = changed.getURI();
-        if (uri.equals(original.getURI())) {
-            return client.target();
-        }
-        URI ascii = URI.create(uri.toASCIIString());
-        String path = StringUtils.hasLength(ascii.getRawPath()) ? ascii.getRawPath() : "/";
-        return ascii.getRawQuery() == null ? path : path + "?" + ascii.getRawQuery();
-    }
-
-    @Override
-    public Protocol protocol() {
-        return client.protocol();
-    }
-
+/**
+ * The head of a request that filters have changed, as the core sees it. Its framing is that of the body which is sent,
+ * whatever the filters' fields say.
+ *
+ * @param length the body's length, or -1 if it has none or an unknown one
+ */
+record FilteredHead(String method, String target, Protocol protocol, HttpHeaders headers, long length, boolean hasBody)
+        implements RequestHead {
     @Override
     public boolean streamContinues() {
-        return client.streamContinues();
+        return hasBody && protocol == Protocol.HTTP_2;
     }
 
     @Override
     public void forEach(FieldSink sink) {
-        changed.getHeaders().forEach((name, values) -> values.forEach(value -> sink.add(name, oneByteAChar(value))));
+        for (Map.Entry<String, List<String>> field : headers.headerSet()) {
+            String name = field.getKey();
+            if (!name.equalsIgnoreCase(HttpHeaders.CONTENT_LENGTH)
+                    && !name.equalsIgnoreCase(HttpHeaders.TRANSFER_ENCODING)) {
+                field.getValue().forEach(value -> sink.add(name, oneByteAChar(value)));
+            }
+        }
+        if (length >= 0) {
+            sink.add(HttpHeaders.CONTENT_LENGTH, Long.toString(length));
+        } else if (hasBody && protocol != Protocol.HTTP_2) {
+            sink.add(HttpHeaders.TRANSFER_ENCODING, "chunked");
+        }
     }
 
     /** Text beyond Latin-1 can only be a filter's own, and goes out as UTF-8. Its low bytes alone might end a line. */

@@ -6,7 +6,6 @@ import headgate.reactive.client.ClientExchange;
 import headgate.reactive.io.DeadlineWatch;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Pump;
-import headgate.reactive.io.TransferException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -19,16 +18,23 @@ import reactor.core.publisher.FluxSink;
 final class InboxFlux extends Flux<DataBuffer> {
     private final ClientExchange client;
     private final Inbox inbox;
-    private volatile boolean taken;
+    private boolean claimed;
 
     InboxFlux(ClientExchange client, Inbox inbox) {
         this.client = client;
         this.inbox = inbox;
     }
 
-    /** True while the body can still go from socket to socket as it is. */
-    boolean isUntouched(Inbox original) {
-        return !taken && inbox.equals(original);
+    /**
+     * Takes the body, on its loop. A second taker would get what is left of it, or of a later request, so there is none,
+     * unless the body is empty.
+     */
+    Inbox claim() {
+        if (claimed && !inbox.wasEmpty()) {
+            throw new IllegalStateException("A body can be read only once. To send it again, cache it first.");
+        }
+        claimed = true;
+        return inbox;
     }
 
     @Override
@@ -37,11 +43,12 @@ final class InboxFlux extends Flux<DataBuffer> {
     }
 
     private void read(FluxSink<DataBuffer> sink) {
-        if (taken) {
-            sink.error(new IllegalStateException("A body can be read only once"));
+        try {
+            claim();
+        } catch (IllegalStateException e) {
+            sink.error(e);
             return;
         }
-        taken = true;
         Reader reader = new Reader(sink);
         if (reader.isRequest && client.expectsContinue()) {
             client.sendContinue();
@@ -57,6 +64,7 @@ final class InboxFlux extends Flux<DataBuffer> {
         private final FluxSink<DataBuffer> sink;
         private final boolean isRequest = inbox.equals(client.body());
         private final DeadlineWatch watch = new DeadlineWatch(client.loop(), client.newDeadlines(), this::fail);
+        private long total;
 
         Reader(FluxSink<DataBuffer> sink) {
             super(inbox);
@@ -71,8 +79,13 @@ final class InboxFlux extends Flux<DataBuffer> {
                 byte[] bytes = ByteBufUtil.getBytes(piece);
                 piece.release();
                 moved += bytes.length;
+                if (isRequest && total + moved > client.limits().maxBody()) {
+                    fail(Failure.BODY_TOO_LARGE);
+                    return;
+                }
                 sink.next(DefaultDataBufferFactory.sharedInstance.wrap(bytes));
             }
+            total += moved;
             Failure failure = from.failure();
             if (failure != null) {
                 fail(failure);

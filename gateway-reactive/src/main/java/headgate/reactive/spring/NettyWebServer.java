@@ -6,7 +6,6 @@ import headgate.reactive.client.ClientSockets;
 import headgate.reactive.io.Faults;
 import headgate.reactive.io.Loop;
 import headgate.reactive.io.Transport;
-import headgate.reactive.server.ServerConnections;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -23,7 +22,9 @@ import io.netty.util.concurrent.ScheduledFuture;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +40,16 @@ public final class NettyWebServer implements WebServer {
 
     private final Gateway gateway;
     private final HttpHandler handler;
+    private final boolean filtered;
+    private final List<Dispatcher> dispatchers = new ArrayList<>();
 
     private final IdentityHashMap<EventExecutor, ClientSockets> loops = new IdentityHashMap<>();
     private @Nullable EventLoopGroup group;
     private @Nullable Channel listener;
 
-    NettyWebServer(Gateway gateway, HttpHandler handler) {
+    /** {@code filtered} is false only for the handler of {@link Pools#onlyRoute}. */
+    public NettyWebServer(Gateway gateway, HttpHandler handler, boolean filtered) {
+        this.filtered = filtered;
         this.gateway = gateway;
         this.handler = handler;
     }
@@ -59,10 +64,9 @@ public final class NettyWebServer implements WebServer {
                 transport.handlers());
         group.forEach(events -> {
             Loop loop = new Loop((EventLoop) events, transport);
-            ServerConnections servers = new ServerConnections(loop);
-            loops.put(
-                    events,
-                    new ClientSockets(loop, gateway, client -> new Dispatch(client, handler, gateway, servers)));
+            Dispatcher dispatcher = new Dispatcher(loop, gateway, handler, filtered);
+            dispatchers.add(dispatcher);
+            loops.put(events, new ClientSockets(loop, gateway, dispatcher::dispatch));
         });
         ChannelFuture bound = transport
                 .listener()
@@ -93,6 +97,11 @@ public final class NettyWebServer implements WebServer {
     @Override
     public int getPort() {
         return listener == null ? -1 : address().getPort();
+    }
+
+    /** Requests that have begun and not ended, whether they are in a filter or in a call. */
+    public int openRequests() {
+        return dispatchers.stream().mapToInt(dispatcher -> dispatcher.open.get()).sum();
     }
 
     public void stopAccepting() {

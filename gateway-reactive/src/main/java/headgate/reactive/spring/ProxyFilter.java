@@ -1,21 +1,37 @@
 package headgate.reactive.spring;
 
 import headgate.reactive.client.ClientExchange;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import headgate.reactive.client.ClientResponse;
+import java.net.URI;
+import java.util.List;
+import java.util.Set;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
+import org.springframework.cloud.gateway.filter.headers.HttpHeadersFilter;
+import org.springframework.cloud.gateway.support.ServerWebExchangeUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.StringUtils;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
 
-/** The last filter, in place of the stock routing filter. It completes once the response has its status and headers. */
+/**
+ * The routing filter for {@code headgate://pools}. Like the stock one, it completes once the response has its status
+ * and headers, and leaves the body to {@link ResponseFilter}.
+ */
 final class ProxyFilter implements GlobalFilter, Ordered {
+    /** The URL that Spring made from the route, to tell whether a later filter has set another. */
+    static final String ROUTE_URL = ProxyFilter.class.getName() + ".routeUrl";
+
+    private final List<HttpHeadersFilter> headersFilters;
+
+    ProxyFilter(List<HttpHeadersFilter> headersFilters) {
+        this.headersFilters = headersFilters;
+    }
+
     @Override
     public int getOrder() {
         return LOWEST_PRECEDENCE;
@@ -23,36 +39,66 @@ final class ProxyFilter implements GlobalFilter, Ordered {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
-        SpringExchange original = SpringExchange.behind(exchange);
-        return Mono.create(done -> original.getResponse().client().loop().run(() -> {
-            try {
-                proxy(original.getRequest(), exchange.getRequest(), original.getResponse(), done);
-            } catch (RuntimeException e) {
-                done.error(e);
-            }
-        }));
+        Dispatch dispatch = Dispatch.behind(exchange);
+        if (!dispatch.isFiltered()) {
+            return dispatch.call(dispatch.client(), dispatch.client()::body).then();
+        }
+        URI url = exchange.getAttribute(ServerWebExchangeUtils.GATEWAY_REQUEST_URL_ATTR);
+        if (ServerWebExchangeUtils.isAlreadyRouted(exchange) || (url != null && !Pools.hasScheme(url))) {
+            return chain.filter(exchange);
+        }
+        boolean urlWasSet = url != null && !url.equals(exchange.getAttribute(ROUTE_URL));
+        removeAnswerHeaders(exchange);
+        return call(dispatch, exchange, url != null && urlWasSet ? url : exchange.getRequest().getURI())
+                .doOnNext(answer -> showHead(answer, exchange))
+                .then();
     }
 
-    private static void proxy(
-            SpringRequest original, ServerHttpRequest request, SpringResponse response, MonoSink<Void> done) {
-        ClientExchange client = response.client();
-        if (request.equals(original) && original.hasItsBody()) {
-            response.proxy(client, client.body(), done);
-            return;
+    private Mono<ClientResponse> call(Dispatch dispatch, ServerWebExchange exchange, URI uri) {
+        ClientExchange client = dispatch.client();
+        SpringRequest original = dispatch.request();
+        ServerHttpRequest request = exchange.getRequest();
+        if (request.equals(original) && uri.equals(original.getURI()) && headersFilters.isEmpty()) {
+            return dispatch.call(client, original.getBody()::claim);
         }
         Flux<DataBuffer> body = request.getBody();
-        boolean sameBody = body instanceof InboxFlux flux
-                && flux.isUntouched(client.body())
-                && Objects.equals(declaredLength(request), declaredLength(original));
-        response.proxy(
-                new FilteredHead(client, original, request),
-                sameBody
-                        ? client.body()
-                        : response.takeIn(body, request.getHeaders().getContentLength()),
-                done);
+        boolean sameBody = body.equals(original.getBody());
+        HttpHeaders framing = sameBody ? original.getHeaders() : request.getHeaders();
+        long length = framing.getContentLength();
+        boolean open = framing.containsHeader(HttpHeaders.TRANSFER_ENCODING)
+                || original.getHeaders().getContentLength() > 0
+                || original.getHeaders().containsHeader(HttpHeaders.TRANSFER_ENCODING)
+                || client.streamContinues();
+        FilteredHead head = new FilteredHead(
+                request.getMethod().equals(original.getMethod()) ? client.method() : request.getMethod().name(),
+                RequestUri.target(client.target(), original.getURI(), uri),
+                client.protocol(),
+                HttpHeadersFilter.filterRequest(headersFilters, exchange),
+                length,
+                length > 0 || (length < 0 && open));
+        return dispatch.call(
+                head, sameBody ? original.getBody()::claim : () -> dispatch.takeIn(body, length, client.body()));
     }
 
-    private static @Nullable String declaredLength(ServerHttpRequest request) {
-        return request.getHeaders().getFirst(HttpHeaders.CONTENT_LENGTH);
+    /** Sets what the stock routing filter does, since stock filters such as Retry and ModifyResponseBody rely on it. */
+    private void showHead(ClientResponse answer, ServerWebExchange exchange) {
+        HttpHeaders received = new HttpHeaders();
+        answer.fields().forEach(received::add);
+        String type = received.getFirst(HttpHeaders.CONTENT_TYPE);
+        if (StringUtils.hasLength(type)) {
+            exchange.getAttributes().put(ServerWebExchangeUtils.ORIGINAL_RESPONSE_CONTENT_TYPE_ATTR, type);
+        }
+        exchange.getResponse().setRawStatusCode(answer.status());
+        HttpHeaders headers = HttpHeadersFilter.filter(headersFilters, received, exchange, HttpHeadersFilter.Type.RESPONSE);
+        exchange.getAttributes().put(ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES, headers.headerNames());
+        exchange.getResponse().getHeaders().addAll(headers);
+    }
+
+    /** Takes the headers of an answer that will not be sent out of the response. */
+    static void removeAnswerHeaders(ServerWebExchange exchange) {
+        if (exchange.getAttributes().remove(ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES) instanceof Set<?> names
+                && !exchange.getResponse().isCommitted()) {
+            names.forEach(name -> exchange.getResponse().getHeaders().remove(name.toString()));
+        }
     }
 }

@@ -1,52 +1,36 @@
 package headgate.reactive.spring;
 
 import headgate.reactive.client.ClientExchange;
+import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpCookie;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
-import org.springframework.http.server.RequestPath;
-import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.AbstractServerHttpRequest;
+import org.springframework.http.server.reactive.SslInfo;
+import org.springframework.http.support.Netty4HeadersAdapter;
+import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
-import reactor.core.publisher.Flux;
 
-/** A client's request as Spring sees it. Nothing is parsed or copied until a filter asks for it. */
-final class SpringRequest implements ServerHttpRequest {
+/** A client's request as Spring sees it. */
+final class SpringRequest extends AbstractServerHttpRequest {
     private final ClientExchange client;
-    private @Nullable InboxFlux body;
-    private @Nullable ParsedRequest parsed;
+    private final InboxFlux body;
 
     SpringRequest(ClientExchange client) {
+        super(
+                HttpMethod.valueOf(client.method()),
+                RequestUri.of(client),
+                null,
+                new HttpHeaders(new Netty4HeadersAdapter(client.headers())));
         this.client = client;
-    }
-
-    ParsedRequest parsed() {
-        if (parsed == null) {
-            parsed = new ParsedRequest(client, getBody());
-        }
-        return parsed;
-    }
-
-    /** True unless a filter has read the body. */
-    boolean hasItsBody() {
-        return body == null || body.isUntouched(client.body());
+        this.body = new InboxFlux(client, client.body());
     }
 
     @Override
-    public Flux<DataBuffer> getBody() {
-        if (body == null) {
-            body = new InboxFlux(client, client.body());
-        }
+    public InboxFlux getBody() {
         return body;
-    }
-
-    @Override
-    public HttpMethod getMethod() {
-        return HttpMethod.valueOf(client.method());
     }
 
     @Override
@@ -60,37 +44,30 @@ final class SpringRequest implements ServerHttpRequest {
     }
 
     @Override
-    public String getId() {
-        return parsed().getId();
+    protected String initId() {
+        return client.socket().nextRequestId();
     }
 
     @Override
-    public URI getURI() {
-        return parsed().getURI();
+    protected MultiValueMap<String, HttpCookie> initCookies() {
+        MultiValueMap<String, HttpCookie> cookies = new LinkedMultiValueMap<>();
+        for (String line : getHeaders().getOrEmpty(HttpHeaders.COOKIE)) {
+            ServerCookieDecoder.LAX
+                    .decodeAll(line)
+                    .forEach(cookie -> cookies.add(cookie.name(), new HttpCookie(cookie.name(), cookie.value())));
+        }
+        return cookies;
+    }
+
+    /** The proxy port asks for no client certificates. */
+    @Override
+    protected @Nullable SslInfo initSslInfo() {
+        return null;
     }
 
     @Override
-    public RequestPath getPath() {
-        return parsed().getPath();
-    }
-
-    @Override
-    public MultiValueMap<String, String> getQueryParams() {
-        return parsed().getQueryParams();
-    }
-
-    @Override
-    public HttpHeaders getHeaders() {
-        return parsed().getHeaders();
-    }
-
-    @Override
-    public MultiValueMap<String, HttpCookie> getCookies() {
-        return parsed().getCookies();
-    }
-
-    @Override
-    public Map<String, Object> getAttributes() {
-        return parsed().getAttributes();
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The signature is Spring's.
+    public <T> T getNativeRequest() {
+        return (T) client;
     }
 }

@@ -1,0 +1,17 @@
+package headgate.core.call;
+
+import headgate.core.http.ClientRequest;
+import headgate.core.http.RequestHead;
+
+/**
+ * The moment at which a request's head came. An engine notes it before its framework's filters run, so that their time
+ * counts against the client's deadline, and a drain that begins meanwhile still serves the request.
+ *
+ * @param tooLate true if the gateway had already stopped taking requests
+ */
+public record Arrival(long at, boolean tooLate) {
+    /** True if a call would refuse the request whatever its route is. Such a request should be kept from filters. */
+    public boolean isRefused(ClientConnection client, RequestHead head) {
+        return tooLate || client.surplus || new ClientRequest(head).fault() != null;
+    }
+}
