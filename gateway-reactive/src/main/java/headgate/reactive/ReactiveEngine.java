@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,12 @@ import org.springframework.core.NestedExceptionUtils;
  * property {@code spring.main.sources}, and their JARs in the system property {@code headgate.filter-path}.
  */
 public final class ReactiveEngine implements Engine {
-    /** Spring logs a failed start before it throws. The caller says it once, and in the user's terms. */
+    /** Held here, because a logger that is collected forgets its level. */
     private static final List<Logger> START_LOGS = Stream.of(
+                    // Warnings at every start, about annotations in Spring Cloud Gateway's own classes.
+                    "org.hibernate.validator.internal.metadata.aggregated.CascadingMetaDataBuilder",
+                    "org.springframework.core.annotation.MergedAnnotation",
+                    // A failed start, which the caller reports once, and in the user's terms.
                     "org.springframework.boot.SpringApplication",
                     "org.springframework.boot.diagnostics.LoggingFailureAnalysisReporter",
                     ReactiveWebServerApplicationContext.class.getName(),
@@ -40,7 +45,7 @@ public final class ReactiveEngine implements Engine {
             .toList();
 
     static {
-        START_LOGS.forEach(log -> log.setLevel(java.util.logging.Level.OFF));
+        START_LOGS.forEach(log -> log.setLevel(Level.OFF));
 
         // Netty's sampling costs 2% of a request. The tests track every buffer instead.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
@@ -51,7 +56,8 @@ public final class ReactiveEngine implements Engine {
     @Override
     public ProxyPort start(Gateway gateway) throws IOException, ConfigException {
         ReactiveWebServerApplicationContext context = run(
-                gateway.config().frameworkFile(), (handler, filtered) -> new NettyWebServer(gateway, handler, filtered));
+                gateway.config().frameworkFile(),
+                (handler, filtered) -> new NettyWebServer(gateway, handler, filtered));
         NettyWebServer server = (NettyWebServer) Objects.requireNonNull(context.getWebServer());
         return new Port(context, server, server.address());
     }
@@ -77,7 +83,8 @@ public final class ReactiveEngine implements Engine {
             if (file == null) {
                 throw new IOException("The Spring application did not start: " + String.join("; ", errors), e);
             }
-            throw new ConfigException(errors.stream().map(error -> file + ": " + error).toList());
+            throw new ConfigException(
+                    errors.stream().map(error -> file + ": " + error).toList());
         }
     }
 

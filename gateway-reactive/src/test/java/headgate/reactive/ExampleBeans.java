@@ -21,14 +21,21 @@ class ExampleBeans {
     @Bean
     RouteLocator routesInJava(RouteLocatorBuilder builder) {
         return builder.routes()
-                .route("rewritten", route -> route.path("/rewritten")
-                        .filters(filters -> filters
-                                .modifyRequestBody(String.class, String.class, (_, body) -> Mono.just("<" + body + ">"))
-                                .modifyResponseBody(String.class, String.class, (_, body) -> Mono.just(body + "!")))
-                        .uri("headgate://pools"))
-                .route("read", route -> route.path("/read").and().readBody(String.class, "urgent"::equals)
-                        .filters(filters -> filters.addRequestHeader("X-Tag", "read"))
-                        .uri("headgate://pools"))
+                .route(
+                        "rewritten",
+                        route -> route.path("/rewritten")
+                                .filters(filters -> filters.modifyRequestBody(
+                                                String.class, String.class, (_, body) -> Mono.just("<" + body + ">"))
+                                        .modifyResponseBody(
+                                                String.class, String.class, (_, body) -> Mono.just(body + "!")))
+                                .uri("headgate://pools"))
+                .route(
+                        "read",
+                        route -> route.path("/read")
+                                .and()
+                                .readBody(String.class, "urgent"::equals)
+                                .filters(filters -> filters.addRequestHeader("X-Tag", "read"))
+                                .uri("headgate://pools"))
                 .build();
     }
 

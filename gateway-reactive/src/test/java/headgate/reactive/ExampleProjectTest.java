@@ -24,13 +24,18 @@ class ExampleProjectTest {
     void filterGuardsItsRoute(@TempDir Path folder) throws IOException, ConfigException {
         Path classes = folder.resolve("classes");
         Path source = PROJECT.resolve("src/main/java/com/example/RequireKeyGatewayFilterFactory.java");
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
                 .isZero();
         Files.copy(PROJECT.resolve("application.yaml"), folder.resolve("application.yaml"));
         try (SpringRig rig = new SpringRig()) {
-            String yaml = Files.readString(PROJECT.resolve("headgate.yaml")).replace("http://127.0.0.1:9000", rig.serverUrl());
-            Path file = Files.writeString(folder.resolve("headgate.yaml"), yaml + "listen: 127.0.0.1:0\nadmin: 127.0.0.1:0\n");
-            rig.start(new ConfigFile(file), Map.of(GatewayApplication.FILTER_PATH, classes.toString(), "REPORTS_KEY", "sesame"));
+            String yaml = Files.readString(PROJECT.resolve("headgate.yaml"))
+                    .replace("http://127.0.0.1:9000", rig.serverUrl());
+            Path file = Files.writeString(
+                    folder.resolve("headgate.yaml"), yaml + "listen: 127.0.0.1:0\nadmin: 127.0.0.1:0\n");
+            rig.start(
+                    new ConfigFile(file),
+                    Map.of(GatewayApplication.FILTER_PATH, classes.toString(), "REPORTS_KEY", "sesame"));
 
             assertThat(rig.get("/reports/today").statusCode()).isEqualTo(403);
             assertThat(rig.get("/reports/today", "X-Key", "guess").statusCode()).isEqualTo(403);

@@ -37,12 +37,16 @@ class FilterDrainTest {
     @Test
     void drainServesARequestThatIsInAFilter(@TempDir Path folder) throws Exception {
         try (SpringRig rig = new SpringRig()) {
-            rig.start(rig.file(folder, "drain: {delay: 0, timeout: 5m}"), Map.of(GatewayApplication.SOURCES, Holding.class.getName()));
+            rig.start(
+                    rig.file(folder, "drain: {delay: 0, timeout: 5m}"),
+                    Map.of(GatewayApplication.SOURCES, Holding.class.getName()));
             var response = rig.send("POST", "/held", HttpRequest.BodyPublishers.ofString("order"));
             ENTERED.get(1, TimeUnit.MINUTES);
 
-            CompletableFuture<Void> drained = CompletableFuture.runAsync(rig.running()::drain, Thread.ofPlatform()::start);
-            await().atMost(Duration.ofMinutes(1)).until(() -> rig.running().gateway().traffic().arrival().tooLate());
+            CompletableFuture<Void> drained =
+                    CompletableFuture.runAsync(rig.running()::drain, Thread.ofPlatform()::start);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> rig.running().gateway().traffic().arrival().tooLate());
             assertThatThrownBy(() -> drained.get(500, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
 
             RELEASED.complete(null);

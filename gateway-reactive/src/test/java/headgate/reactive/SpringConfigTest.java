@@ -109,9 +109,16 @@ class SpringConfigTest {
 
     @Test
     void webSocketOnAStockRouteIsRefused() throws IOException {
-        assertThat(rig.raw("GET /stock HTTP/1.1\r\nHost: a\r\nConnection: Upgrade, close\r\nUpgrade: websocket\r\n"
-                        + "Sec-WebSocket-Key: a2V5\r\n\r\n"))
-                .matches("(?s)HTTP/1.1 (400|501).*");
+        String upgrade = """
+                GET /stock HTTP/1.1\r
+                Host: a\r
+                Connection: Upgrade\r
+                Connection: close\r
+                Upgrade: websocket\r
+                Sec-WebSocket-Key: a2V5\r
+                \r
+                """;
+        assertThat(rig.raw(upgrade)).startsWith("HTTP/1.1 501");
         assertThat(rig.seen).isEmpty();
     }
 
@@ -127,7 +134,8 @@ class SpringConfigTest {
             HttpResponse<String> response = rig.post("/again", body, "X-Status", "500");
             assertThat(response.statusCode()).isEqualTo(500);
             assertThat(response.headers().allValues("X-Served")).containsExactly("yes");
-            assertThat(rig.postInChunks("/again", body, "X-Status", "500").body()).isEqualTo("/again null " + body);
+            assertThat(rig.postInChunks("/again", body, "X-Status", "500").body())
+                    .isEqualTo("/again null " + body);
             assertThat(rig.seen).hasSize(6).containsOnly("/again null " + body);
             rig.seen.clear();
         }
@@ -137,17 +145,22 @@ class SpringConfigTest {
     void retryTakesNothingOfTheNextRequest() throws IOException {
         rig.raw("POST /again HTTP/1.1\r\nHost: a\r\nX-Status: 500\r\nContent-Length: 5\r\n\r\norder"
                 + "GET /next HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n");
-        assertThat(rig.seen).containsExactly("/again null order", "/again null order", "/again null order", "/next null ");
+        assertThat(rig.seen)
+                .containsExactly("/again null order", "/again null order", "/again null order", "/next null ");
     }
 
     @Test
     void preflightReachesTheServerUnlessSpringHasARuleForIt() {
         String[] preflight = {"Origin", "https://app.test", "Access-Control-Request-Method", "PUT"};
         var none = HttpRequest.BodyPublishers.noBody();
-        assertThat(rig.send("OPTIONS", "/shared/a", none, preflight).join().headers().firstValue("Access-Control-Allow-Origin"))
+        assertThat(rig.send("OPTIONS", "/shared/a", none, preflight)
+                        .join()
+                        .headers()
+                        .firstValue("Access-Control-Allow-Origin"))
                 .hasValue("https://app.test");
         assertThat(rig.seen).isEmpty();
-        assertThat(rig.send("OPTIONS", "/shop/a", none, preflight).join().body()).isEqualTo("/a shop ");
+        assertThat(rig.send("OPTIONS", "/shop/a", none, preflight).join().body())
+                .isEqualTo("/a shop ");
     }
 
     @Test

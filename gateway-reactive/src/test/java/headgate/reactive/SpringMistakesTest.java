@@ -26,7 +26,8 @@ class SpringMistakesTest {
                 server.port: 8080
                 logging.file.name: gateway.log
                 spring.cloud.gateway.routes: [{id: old}]
-                """ + ROUTES + "- {id: a, uri: 'headgate://pools', predicates: [Path=/a], filter: [SetStatus=403]}"))
+                """ + ROUTES
+                        + "- {id: a, uri: 'headgate://pools', predicates: [Path=/a], filter: [SetStatus=403]}"))
                 .satisfiesExactly(
                         error -> assertThat(error).contains("application.yaml: line 1: server.port", "`listen`"),
                         error -> assertThat(error).contains("line 2: logging.file.name"),
@@ -53,7 +54,8 @@ class SpringMistakesTest {
 
     @Test
     void unknownFilter() {
-        assertThat(errorsOf(ROUTES + "- {id: a, uri: 'headgate://pools', predicates: [Path=/a], filters: [StripPrefx=1]}"))
+        assertThat(errorsOf(
+                        ROUTES + "- {id: a, uri: 'headgate://pools', predicates: [Path=/a], filters: [StripPrefx=1]}"))
                 .singleElement()
                 .asString()
                 .contains("StripPrefx")
@@ -70,7 +72,8 @@ class SpringMistakesTest {
             Files.writeString(folder.resolve("application.yaml"), yaml);
             ConfigFile file = rig.file(folder, "spring-config: application.yaml");
             Config config = file.load();
-            return assertThrows(ConfigException.class, () -> new ReactiveEngine().check(config)).errors();
+            return assertThrows(ConfigException.class, () -> new ReactiveEngine().check(config))
+                    .errors();
         } catch (IOException | ConfigException e) {
             throw new AssertionError(e);
         }

@@ -32,7 +32,8 @@ final class SpringRig implements AutoCloseable {
     final List<String> seen = new CopyOnWriteArrayList<>();
 
     private final HttpServer server;
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private RunningGateway running;
 
     SpringRig() throws IOException {
@@ -78,7 +79,8 @@ final class SpringRig implements AutoCloseable {
     }
 
     HttpResponse<String> post(String target, String body, String... headers) {
-        return send("POST", target, HttpRequest.BodyPublishers.ofString(body), headers).join();
+        return send("POST", target, HttpRequest.BodyPublishers.ofString(body), headers)
+                .join();
     }
 
     HttpResponse<String> postInChunks(String target, String body, String... headers) {
@@ -89,7 +91,8 @@ final class SpringRig implements AutoCloseable {
     CompletableFuture<HttpResponse<String>> send(
             String method, String target, HttpRequest.BodyPublisher body, String... headers) {
         URI uri = URI.create("http://127.0.0.1:" + running.proxyAddress().getPort() + target);
-        HttpRequest.Builder request = HttpRequest.newBuilder(uri).timeout(Duration.ofMinutes(1)).method(method, body);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(uri).timeout(Duration.ofMinutes(1)).method(method, body);
         if (headers.length > 0) {
             request.headers(headers);
         }
@@ -98,7 +101,8 @@ final class SpringRig implements AutoCloseable {
 
     /** Sends bytes that no client library would, and gives all that comes back. */
     String raw(String requests) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), running.proxyAddress().getPort())) {
+        try (Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(), running.proxyAddress().getPort())) {
             socket.setSoTimeout(60_000);
             socket.getOutputStream().write(requests.getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
@@ -117,7 +121,8 @@ final class SpringRig implements AutoCloseable {
     private void echo(HttpExchange exchange) throws IOException {
         try (exchange) {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-            String echo = exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("X-Tag") + " " + body;
+            String echo = exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().getFirst("X-Tag") + " " + body;
             seen.add(echo);
             String status = exchange.getRequestHeaders().getFirst("X-Status");
             exchange.getResponseHeaders().set("X-Served", "yes");

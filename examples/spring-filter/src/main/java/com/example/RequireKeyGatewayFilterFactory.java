@@ -11,7 +11,8 @@ import org.springframework.stereotype.Component;
 
 /** The filter {@code RequireKey=KEY}, which answers 403 unless the request's X-Key header holds the key. */
 @Component
-public class RequireKeyGatewayFilterFactory extends AbstractGatewayFilterFactory<RequireKeyGatewayFilterFactory.Config> {
+public class RequireKeyGatewayFilterFactory
+        extends AbstractGatewayFilterFactory<RequireKeyGatewayFilterFactory.Config> {
     /** The filter's arguments, which Spring binds. */
     public static class Config {
         private byte[] key;

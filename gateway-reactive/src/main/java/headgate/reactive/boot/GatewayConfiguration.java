@@ -3,6 +3,7 @@ package headgate.reactive.boot;
 import headgate.reactive.spring.Pools;
 import headgate.reactive.spring.RouteMapping;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -96,7 +97,7 @@ class GatewayConfiguration {
         }
 
         @Override
-        public HttpHeaders trailers(HttpHeaders trailers, ServerWebExchange exchange) {
+        public HttpHeaders trailers(@Nullable HttpHeaders trailers, ServerWebExchange exchange) {
             return HttpHeaders.EMPTY;
         }
     }

@@ -54,13 +54,17 @@ final class Settings {
         Binder binder = Binder.get(environment);
         try {
             // Spring passes over a misspelt `filters`, and the route would run without them.
-            binder.bind(ROUTES, Bindable.listOf(RouteDefinition.class), new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
+            binder.bind(
+                    ROUTES,
+                    Bindable.listOf(RouteDefinition.class),
+                    new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
         } catch (org.springframework.boot.context.properties.bind.BindException e) {
             if (!(e.getCause() instanceof UnboundConfigurationPropertiesException unknown)) {
                 throw e;
             }
             unknown.getUnboundProperties()
-                    .forEach(key -> errors.add(StartFailure.line(key.getOrigin()) + key.getName() + ": a route has no such key"));
+                    .forEach(key -> errors.add(
+                            StartFailure.line(key.getOrigin()) + key.getName() + ": a route has no such key"));
         }
         if (!errors.isEmpty()) {
             throw new StartFailure(errors);

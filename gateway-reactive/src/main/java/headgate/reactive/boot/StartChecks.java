@@ -36,7 +36,8 @@ final class StartChecks {
             }
         }
         for (String name : context.getBeanNamesForType(NettyServerCustomizer.class)) {
-            errors.add("bean " + name + ": the server is Headgate's, not Reactor Netty's; set it up in Headgate's file");
+            errors.add(
+                    "bean " + name + ": the server is Headgate's, not Reactor Netty's; set it up in Headgate's file");
         }
         context.getBeansOfType(AbstractUrlHandlerMapping.class).forEach((name, mapping) -> {
             if (mapping.getHandlerMap().values().stream().anyMatch(WebSocketHandler.class::isInstance)) {

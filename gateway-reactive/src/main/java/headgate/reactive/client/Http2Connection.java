@@ -128,7 +128,8 @@ final class Http2Connection extends Http2EventAdapter {
     private void clientErred(Http2Exception error) {
         if (error instanceof Http2Exception.HeaderListSizeException) {
             socket.refused(Reason.HEAD_TOO_LARGE);
-        } else if (error.error() == Http2Error.PROTOCOL_ERROR && !exchanges.containsKey(Http2Exception.streamId(error))) {
+        } else if (error.error() == Http2Error.PROTOCOL_ERROR
+                && !exchanges.containsKey(Http2Exception.streamId(error))) {
             socket.refused(Reason.BAD_REQUEST);
         }
         countReset();

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Netty's HTTP/1 headers as the core sees them. */
 public record NettyFields(HttpHeaders headers) implements Fields {
     /** The core checks every field. */
-    private static final HttpHeadersFactory UNCHECKED = DefaultHttpHeadersFactory.headersFactory().withValidation(false);
+    private static final HttpHeadersFactory UNCHECKED =
+            DefaultHttpHeadersFactory.headersFactory().withValidation(false);
 
     /** Null if the message is not HTTP/1. */
     public static @Nullable Protocol protocolOf(HttpMessage message) {

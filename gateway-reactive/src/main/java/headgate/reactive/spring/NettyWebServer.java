@@ -101,7 +101,9 @@ public final class NettyWebServer implements WebServer {
 
     /** Requests that have begun and not ended, whether they are in a filter or in a call. */
     public int openRequests() {
-        return dispatchers.stream().mapToInt(dispatcher -> dispatcher.open.get()).sum();
+        return dispatchers.stream()
+                .mapToInt(dispatcher -> dispatcher.open.get())
+                .sum();
     }
 
     public void stopAccepting() {

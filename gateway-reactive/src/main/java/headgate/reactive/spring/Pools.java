@@ -49,7 +49,8 @@ public final class Pools {
     /** The handler of an application with no other route or filter. It needs no route lookup and no dispatcher. */
     public static HttpHandler onlyRoute() {
         FilteringWebHandler chain = filterChain(List.of(), List.of(), List.of());
-        Route route = Route.async().id(ROUTE_ID).uri(ADDRESS).predicate(_ -> true).build();
+        Route route =
+                Route.async().id(ROUTE_ID).uri(ADDRESS).predicate(_ -> true).build();
         WebSessionManager sessions = _ -> Mono.empty();
         ServerCodecConfigurer codecs = ServerCodecConfigurer.create();
         codecs.registerDefaults(false);

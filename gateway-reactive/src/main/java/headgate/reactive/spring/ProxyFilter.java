@@ -49,7 +49,10 @@ final class ProxyFilter implements GlobalFilter, Ordered {
         }
         boolean urlWasSet = url != null && !url.equals(exchange.getAttribute(ROUTE_URL));
         removeAnswerHeaders(exchange);
-        return call(dispatch, exchange, url != null && urlWasSet ? url : exchange.getRequest().getURI())
+        return call(
+                        dispatch,
+                        exchange,
+                        url != null && urlWasSet ? url : exchange.getRequest().getURI())
                 .doOnNext(answer -> showHead(answer, exchange))
                 .then();
     }
@@ -70,7 +73,9 @@ final class ProxyFilter implements GlobalFilter, Ordered {
                 || original.getHeaders().containsHeader(HttpHeaders.TRANSFER_ENCODING)
                 || client.streamContinues();
         FilteredHead head = new FilteredHead(
-                request.getMethod().equals(original.getMethod()) ? client.method() : request.getMethod().name(),
+                request.getMethod().equals(original.getMethod())
+                        ? client.method()
+                        : request.getMethod().name(),
                 RequestUri.target(client.target(), original.getURI(), uri),
                 client.protocol(),
                 HttpHeadersFilter.filterRequest(headersFilters, exchange),
@@ -89,7 +94,8 @@ final class ProxyFilter implements GlobalFilter, Ordered {
             exchange.getAttributes().put(ServerWebExchangeUtils.ORIGINAL_RESPONSE_CONTENT_TYPE_ATTR, type);
         }
         exchange.getResponse().setRawStatusCode(answer.status());
-        HttpHeaders headers = HttpHeadersFilter.filter(headersFilters, received, exchange, HttpHeadersFilter.Type.RESPONSE);
+        HttpHeaders headers =
+                HttpHeadersFilter.filter(headersFilters, received, exchange, HttpHeadersFilter.Type.RESPONSE);
         exchange.getAttributes().put(ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES, headers.headerNames());
         exchange.getResponse().getHeaders().addAll(headers);
     }

@@ -41,7 +41,8 @@ final class RequestUri {
                 // Such as brackets around what is no IPv6 address.
             }
         }
-        return URI.create(scheme + NetUtil.toSocketAddressString(client.socket().channel.localAddress()) + escaped);
+        return URI.create(
+                scheme + NetUtil.toSocketAddressString(client.socket().channel.localAddress()) + escaped);
     }
 
     /** The target for a URI that filters may have changed. A path or query that they left alone stays as it was sent. */

@@ -57,7 +57,9 @@ final class ResponseFilter implements GlobalFilter, Ordered {
             return dispatch.response().relay(answer);
         }
         Flux<DataBuffer> body = new InboxFlux(dispatch.client(), answer.body());
-        return isStreaming(response.getHeaders()) ? response.writeAndFlushWith(body.map(Flux::just)) : response.writeWith(body);
+        return isStreaming(response.getHeaders())
+                ? response.writeAndFlushWith(body.map(Flux::just))
+                : response.writeWith(body);
     }
 
     private boolean isStreaming(HttpHeaders headers) {

@@ -63,18 +63,20 @@ public final class RouteMapping extends RoutePredicateHandlerMapping {
         }
         // Predicates keep their findings in the attributes.
         Map<String, Object> scratch = new ConcurrentHashMap<>(exchange.getAttributes());
-        ServerWebExchange other = new ServerWebExchangeDecorator(
-                exchange.mutate().request(request -> request.path(resolved)).build()) {
-            @Override
-            public Map<String, Object> getAttributes() {
-                return scratch;
-            }
-        };
+        ServerWebExchange other =
+                new ServerWebExchangeDecorator(exchange.mutate()
+                        .request(request -> request.path(resolved))
+                        .build()) {
+                    @Override
+                    public Map<String, Object> getAttributes() {
+                        return scratch;
+                    }
+                };
         return super.lookupRoute(exchange)
                 .flatMap(route -> super.lookupRoute(other)
                         .filter(route::equals)
-                        .switchIfEmpty(Mono.error(() ->
-                                new ResponseStatusException(HttpStatus.BAD_REQUEST, "The path is ambiguous"))));
+                        .switchIfEmpty(Mono.error(
+                                () -> new ResponseStatusException(HttpStatus.BAD_REQUEST, "The path is ambiguous"))));
     }
 
     /** Without empty segments, and with dot segments resolved. */
