@@ -38,6 +38,7 @@ import java.io.Writer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,6 +121,20 @@ class PerfSuitesTest {
                 await().atMost(Duration.ofMinutes(1))
                         .until(() -> slow.count(Outcome.REFUSED) == 4 && service.inFlight() == Setup.SLOW_LIMIT);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reactive", "spring-cloud-gateway"})
+    void theFrameworksOwnRulesAreInTheMeasuredPath(String contender) throws Exception {
+        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
+                Proxy proxy = Contender.named(contender)
+                        .start(bench.lab(), new Setup(service.uri(), 1, Optional.empty(), true))) {
+            URLConnection answer =
+                    proxy.uri().resolve(Setup.FRAMEWORK_PATH).toURL().openConnection();
+
+            assertThat(answer.getInputStream().readAllBytes()).hasSize(1024);
+            assertThat(answer.getHeaderField("X-Frame-Options")).isEqualTo("DENY");
         }
     }
 

@@ -50,7 +50,18 @@ record Workload(
                     Protocol.HTTP1,
                     10 * Setup.SLOW_LIMIT,
                     Outcome.REFUSED,
-                    besideNginx(Front.PLAIN)));
+                    besideNginx(Front.PLAIN)),
+            new Workload(
+                    "five Spring routes",
+                    "1 KiB responses through the last of five routes, with StripPrefix and AddResponseHeader. Both read"
+                            + " the same file.",
+                    get(Setup.FRAMEWORK_PATH),
+                    Protocol.HTTP1,
+                    FullLoad.CONNECTIONS,
+                    Outcome.OK,
+                    List.of(
+                            new Entrant("reactive", Front.FRAMEWORK),
+                            new Entrant(Overhead.STOCK_SPRING, Front.FRAMEWORK))));
 
     /** What a proxy has before its routing. Each needs a process of its own. */
     enum Front {
