@@ -1,9 +1,12 @@
 package headgate.perf.simulate;
 
 import headgate.limits.Admission;
+import headgate.limits.CallTimer;
 import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
+import headgate.limits.Outcome;
 import headgate.limits.Permit;
+import headgate.limits.Policy;
 import headgate.limits.Ticket;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -16,21 +19,38 @@ record HeadgateGate(Limiter limiter) implements Gate {
     }
 
     @Override
-    public void offer(Scenario.Sender sender, Consumer<Exit> admit) {
+    public void offer(Scenario.Sender sender, String name, Consumer<Exit> admit, Runnable shed) {
         Admission admission = limiter.acquire(sender.priority(), sender.key());
         if (admission instanceof Ticket ticket) {
-            ticket.onDecision(() -> proceed(ticket.decision(), admit));
+            ticket.onDecision(() -> proceed(ticket.decision(), name, admit, shed));
         } else {
-            proceed(admission, admit);
+            proceed(admission, name, admit, shed);
         }
     }
 
-    private static void proceed(@Nullable Admission decision, Consumer<Exit> admit) {
-        if (decision instanceof Permit permit) {
-            admit.accept((outcome, latencyNanos) -> {
-                permit.sample(outcome, latencyNanos);
-                permit.close();
-            });
+    /** As in the gateway, only the gradient times its calls by default. */
+    private void proceed(@Nullable Admission decision, String name, Consumer<Exit> admit, Runnable shed) {
+        if (!(decision instanceof Permit permit)) {
+            shed.run();
+        } else if (limiter.spec().policy() == Policy.GRADIENT) {
+            CallTimer timer = permit.time(name);
+            timer.sent();
+            admit.accept(new Timed(permit, timer));
+        } else {
+            admit.accept((_, _) -> permit.close());
+        }
+    }
+
+    private record Timed(Permit permit, CallTimer timer) implements Exit {
+        @Override
+        public void piece() {
+            timer.received();
+        }
+
+        @Override
+        public void leave(Outcome outcome, long latencyNanos) {
+            timer.finish(outcome);
+            permit.close();
         }
     }
 }

@@ -20,14 +20,16 @@ final class NetflixGate implements Gate {
     }
 
     @Override
-    public void offer(Scenario.Sender sender, Consumer<Exit> admit) {
+    public void offer(Scenario.Sender sender, String name, Consumer<Exit> admit, Runnable shed) {
         limiter.acquire(sender)
-                .ifPresent(listener -> admit.accept((outcome, _) -> {
-                    if (outcome == Outcome.SUCCESS) {
-                        listener.onSuccess();
-                    } else {
-                        listener.onDropped();
-                    }
-                }));
+                .ifPresentOrElse(
+                        listener -> admit.accept((outcome, _) -> {
+                            if (outcome == Outcome.SUCCESS) {
+                                listener.onSuccess();
+                            } else {
+                                listener.onDropped();
+                            }
+                        }),
+                        shed);
     }
 }

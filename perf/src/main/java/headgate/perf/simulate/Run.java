@@ -2,19 +2,24 @@ package headgate.perf.simulate;
 
 import headgate.limits.Outcome;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One scenario, played once to one kind of limiter. A seed gives every limiter the same requests. */
 final class Run {
     private static final double NEVER = Double.POSITIVE_INFINITY;
     private static final double RESPONSE_TIMEOUT = 30;
     private static final double SECONDS_TO_REFUSE = 0.001;
+
+    private record Event(double at, Runnable action) {}
 
     private final Scenario scenario;
     private final SplittableRandom requests;
@@ -23,6 +28,8 @@ final class Run {
     private final Shard[] shards;
     private final Queue<Call> onTheWire = new PriorityQueue<>(Call::byDue);
     private final Queue<Call> byAdmission = new ArrayDeque<>();
+    private final Queue<Event> events = new PriorityQueue<>(Comparator.comparingDouble(Event::at));
+    private final @Nullable Servers servers;
     private final Tally tally;
 
     private double now;
@@ -30,14 +37,17 @@ final class Run {
     private double nextStage;
     private double nextArrival = NEVER;
     private double rate;
+    private double servableShare;
 
     private Run(Scenario scenario, Function<LongSupplier, Gate> newGate, long seed) {
         this.scenario = scenario;
         requests = new SplittableRandom(seed);
         network = requests.split();
         tally = new Tally(scenario);
-        shards = Stream.generate(() -> new Shard(scenario))
-                .limit(scenario.shards())
+        int balanced = scenario.stages().getFirst().servers().size();
+        servers = balanced == 0 ? null : new Servers(balanced, () -> nanos(now), network::nextDouble);
+        shards = IntStream.range(0, Math.max(balanced, scenario.shards()))
+                .mapToObj(index -> new Shard(scenario, index))
                 .toArray(Shard[]::new);
         // No two machines' clocks agree.
         gates = Stream.iterate(0L, offset -> offset + nanos(30))
@@ -48,7 +58,11 @@ final class Run {
 
     static Tally play(Scenario scenario, Function<LongSupplier, Gate> newGate, long seed) {
         Run run = new Run(scenario, newGate, seed);
-        while (run.now < scenario.to() + scenario.deadline()) {
+        double longestCall = scenario.kinds().stream()
+                .mapToDouble(kind -> 2 * (kind.idleMs() + kind.pieces() * kind.gapMs()) / 1000)
+                .max()
+                .orElseThrow();
+        while (run.now < scenario.to() + scenario.deadline() + longestCall) {
             run.step();
         }
         return run.tally;
@@ -66,12 +80,15 @@ final class Run {
         double nextAnswer = onTheWire.isEmpty() ? NEVER : onTheWire.element().due;
         double nextTimeout = nextTimeout();
         now = Math.min(Math.min(nextStage, nextArrival), Math.min(nextEnd, Math.min(nextAnswer, nextTimeout)));
-        if (now == nextStage) {
+        if (!events.isEmpty() && events.element().at() < now) {
+            now = events.element().at();
+            events.remove().action().run();
+        } else if (now == nextStage) {
             beginStage();
         } else if (now == nextArrival) {
             arrive();
         } else if (now == nextEnd) {
-            send(first.end(now), 0);
+            progress(first.end(now));
         } else if (now == nextAnswer) {
             answer(onTheWire.remove());
         } else {
@@ -94,6 +111,7 @@ final class Run {
         }
         nextStage = endOf(stage);
         rate = scenario.rate(current);
+        servableShare = servableShare(current);
         nextArrival = now + requests.nextExponential() / rate;
     }
 
@@ -107,11 +125,57 @@ final class Run {
         nextArrival = now + requests.nextExponential() / rate;
         Stage current = scenario.stages().get(stage);
         boolean doomed = requests.nextDouble() < current.errors();
-        Call call = new Call(now, current.work(requests), doomed, requests.nextInt(shards.length), drawSender());
-        tally.onArrival(call, latencyAlone(call), servableShare(current));
+        Work kind = drawKind(current.mix());
+        double work = kind.isFree() ? kind.drawIdleSeconds(requests) : kind.cost() * current.work(requests);
+        String name = kind.drawName(requests);
+        int pieces = kind.drawPieces(requests);
+        offer(new Call.Request(kind, name, work, pieces, doomed, requests.nextInt(shards.length), drawSender()), 1);
+    }
+
+    private void offer(Call.Request request, int attempt) {
+        Call call = new Call(request, now, attempt);
+        tally.onArrival(call, latencyAlone(call), servableShare);
+        if (!request.kind().isFree() && (request.kind().headFirst() || attempt < scenario.attempts())) {
+            after(scenario.deadline(), () -> giveUp(call));
+        }
         int serving = now < scenario.from() ? Math.max(1, gates.size() - 1) : gates.size();
         int replica = requests.nextInt(serving);
-        gates.get(replica).offer(scenario.senders().get(call.sender), exit -> forward(call, replica, exit));
+        Scenario.Sender sender = scenario.senders().get(request.sender());
+        gates.get(replica).offer(sender, request.name(), exit -> forward(call, replica, exit), () -> retry(call));
+    }
+
+    /** Before a head, the gateway goes on waiting for the service. After one, it closes the server's connection. */
+    private void giveUp(Call call) {
+        if (call.hasBegun()) {
+            return;
+        }
+        retry(call);
+        if (call.request.kind().headFirst()) {
+            leave(call, Outcome.FAILED);
+        }
+    }
+
+    private void retry(Call call) {
+        if (!call.settled && call.attempt < scenario.attempts()) {
+            after(scenario.retryMs() / 1000, () -> offer(call.request, call.attempt + 1));
+        }
+        call.settled = true;
+    }
+
+    private void after(double seconds, Runnable action) {
+        events.add(new Event(now + seconds, action));
+    }
+
+    private Work drawKind(List<Double> mix) {
+        int index = 0;
+        if (mix.size() > 1) {
+            double left = requests.nextDouble()
+                    * mix.stream().mapToDouble(Double::doubleValue).sum();
+            while (index < mix.size() - 1 && (left -= mix.get(index)) >= 0) {
+                index++;
+            }
+        }
+        return scenario.kinds().get(index);
     }
 
     private int drawSender() {
@@ -126,7 +190,7 @@ final class Run {
 
     /** What the call would take if it were the only one: its work, and any freeze that it meets. */
     private double latencyAlone(Call call) {
-        double end = now + call.work;
+        double end = now + call.request.work();
         for (int i = stage; i < scenario.stages().size(); i++) {
             Stage each = scenario.stages().get(i);
             if (each.at() > end) {
@@ -139,18 +203,41 @@ final class Run {
 
     /** The share of requests that a perfect limiter would get served. Only spare capacity makes up for a freeze. */
     private double servableShare(Stage current) {
-        double share = current.capacity() / (rate * (1 - current.errors()));
+        double share = current.usefulWorkers() / scenario.demand(current);
         return share >= 1 ? 1 : current.frozen() ? 0 : share;
     }
 
     private void forward(Call call, int replica, Gate.Exit exit) {
         call.admitted = now;
         call.exit = exit;
-        byAdmission.add(call);
         tally.onAdmission(call, replica);
-        if (call.doomed || !shards[call.shard].accept(call, now)) {
-            call.outcome = call.doomed ? scenario.errorsAre() : Outcome.OVERLOADED;
+        if (servers != null) {
+            call.shard = servers.enter();
+        }
+        Work kind = call.request.kind();
+        if (kind.headFirst()) {
+            exit.piece();
+        } else {
+            byAdmission.add(call);
+        }
+        if (call.request.doomed() || shards[call.shard].failsEveryCall()) {
+            call.outcome = scenario.errorsAre();
             send(call, SECONDS_TO_REFUSE);
+        } else if (kind.isFree()) {
+            send(call, call.request.work());
+        } else if (!shards[call.shard].accept(call, now)) {
+            call.outcome = Outcome.OVERLOADED;
+            send(call, SECONDS_TO_REFUSE);
+        }
+    }
+
+    /** A worker has made a call's next piece, or its last. */
+    private void progress(Call call) {
+        if (call.piecesLeft < 0) {
+            send(call, 0);
+        } else if (call.exit != null) {
+            call.firstPiece = call.hasBegun() ? call.firstPiece : now;
+            call.exit.piece();
         }
     }
 
@@ -161,11 +248,22 @@ final class Run {
     }
 
     private void answer(Call call) {
+        if (call.exit != null) {
+            call.settled = true;
+            tally.onAnswer(call, (call.hasBegun() ? call.firstPiece : now) - call.arrived);
+            leave(call, call.outcome);
+        }
+    }
+
+    private void leave(Call call, Outcome outcome) {
         Gate.Exit exit = call.exit;
         if (exit != null) {
             call.exit = null;
-            tally.onAnswer(call, now - call.arrived);
-            exit.leave(call.outcome, Math.max(1, nanos(now - call.admitted)));
+            long latency = Math.max(1, nanos(now - call.admitted));
+            if (servers != null) {
+                servers.leave(call.shard, outcome, latency);
+            }
+            exit.leave(outcome, latency);
         }
     }
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param networkMs the mean delay between service and gateway; half of it is jitter
  * @param replicas how many gateways share the requests; the last of several joins when scoring starts
  * @param errorsAre what a stage's errors are: {@code OVERLOADED} for a 503, {@code FAILED} for a 500
+ * @param attempts how often a client tries, when it is shed or its deadline passes
+ * @param retryMs how long it waits between tries
+ * @param kinds the kinds of call. Of one that comes in pieces, the first piece must meet the deadline
  */
 record Scenario(
         String name,
@@ -32,7 +35,10 @@ record Scenario(
         double networkMs,
         int replicas,
         Outcome errorsAre,
+        int attempts,
+        double retryMs,
         List<Sender> senders,
+        List<Work> kinds,
         List<Stage> stages) {
 
     /** A share of the requests, with their priority and their key for fair sharing. */
@@ -40,7 +46,23 @@ record Scenario(
 
     /** Requests a second. */
     double rate(Stage stage) {
-        return stage.load() * stages.getFirst().capacity();
+        double shares = stage.mix().stream().mapToDouble(Double::doubleValue).sum();
+        return unitRate(stage) * shares;
+    }
+
+    /** How many workers the stage's calls would keep busy. */
+    double demand(Stage stage) {
+        double seconds = 0;
+        for (int i = 0; i < stage.mix().size(); i++) {
+            seconds += stage.mix().get(i) * kinds.get(i).workerSeconds(stage);
+        }
+        return unitRate(stage) * seconds * (1 - stage.errors());
+    }
+
+    /** The rate of a kind whose part in the mix is 1. A load of 1 is all that the first stage can serve of the first. */
+    private double unitRate(Stage stage) {
+        Stage first = stages.getFirst();
+        return stage.load() * (first.capacity() / (kinds.getFirst().workerSeconds(first) * 1000 / first.meanMs()));
     }
 
     /** Whether the service could serve every request, so that shedding any is a mistake. */

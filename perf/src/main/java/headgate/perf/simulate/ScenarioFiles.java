@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads the scenarios, one YAML file a family. The keys are the components of {@link Scenario} and {@link Stage}, with
+ * Reads the scenarios, one YAML file a family. The keys are the components of {@link Scenario}, {@link Stage} and {@link Work}, with
  * these short forms:
  *
  * <ul>
@@ -39,6 +39,7 @@ final class ScenarioFiles {
             "errors",
             "replicas",
             "short",
+            "untidy",
             "fresh");
 
     private static final double GRADUAL_STEP_SECONDS = 2;
@@ -47,9 +48,13 @@ final class ScenarioFiles {
             .build();
     private static final ObjectNode SCENARIO_DEFAULTS = JSON.readValue("""
             {"deadline": 1, "shards": 1, "thrash": 0, "backlog": 2147483647, "refusalCostMs": 0, "networkMs": 0,
-             "replicas": 1, "errorsAre": "OVERLOADED", "senders": [{"share": 1, "priority": "NORMAL"}]}""", ObjectNode.class);
+             "replicas": 1, "errorsAre": "OVERLOADED", "attempts": 1, "retryMs": 0, "kinds": [{}],
+             "senders": [{"share": 1, "priority": "NORMAL"}]}""", ObjectNode.class);
     private static final ObjectNode STAGE_DEFAULTS = JSON.readValue("""
-            {"at": 0, "sigma": 0.5, "slowShare": 0, "slowMs": 0, "errors": 0, "frozen": false}""", ObjectNode.class);
+            {"at": 0, "sigma": 0.5, "slowShare": 0, "slowMs": 0, "errors": 0, "frozen": false, "mix": [1],
+             "servers": []}""", ObjectNode.class);
+    private static final ObjectNode KIND_DEFAULTS = JSON.readValue("""
+            {"path": "/", "cost": 1, "headFirst": false, "pieces": 0, "gapMs": 0, "idleMs": 0, "idleSpread": 0}""", ObjectNode.class);
 
     private ScenarioFiles() {}
 
@@ -78,6 +83,11 @@ final class ScenarioFiles {
         }
         ObjectNode whole = SCENARIO_DEFAULTS.deepCopy().setAll(entry);
         whole.put("family", family).put("from", scored.get(0).asDouble()).put("to", to);
+        List<ObjectNode> kinds = whole.get("kinds")
+                .valueStream()
+                .map(kind -> KIND_DEFAULTS.deepCopy().setAll((ObjectNode) kind))
+                .toList();
+        whole.set("kinds", JSON.valueToTree(kinds));
         whole.set("stages", JSON.valueToTree(stages));
         return JSON.treeToValue(whole, Scenario.class);
     }

@@ -19,6 +19,8 @@ final class Tally {
     private final long[] served;
     private final long[] admittedByReplica;
     private double servable;
+    private long freeServed;
+    private long freeAdmitted;
     private long refusedByService;
 
     Tally(Scenario scenario) {
@@ -33,8 +35,13 @@ final class Tally {
 
     void onArrival(Call call, double latencyAlone, double servableShare) {
         if (isScored(call)) {
-            sent[call.sender]++;
-            if (!call.doomed) {
+            sent[call.request.sender()]++;
+            if (call.attempt > 1) {
+                return;
+            }
+            if (call.request.kind().isFree()) {
+                servable += servableShare;
+            } else if (!call.request.doomed()) {
                 alone.recordValue(Math.min(deadline, Run.nanos(latencyAlone)));
                 servable += latencyAlone <= scenario.deadline() ? servableShare : 0;
             }
@@ -43,6 +50,7 @@ final class Tally {
 
     void onAdmission(Call call, int replica) {
         admittedByReplica[replica] += isScored(call) ? 1 : 0;
+        freeAdmitted += isScored(call) && call.request.kind().isFree() ? 1 : 0;
     }
 
     void onAnswer(Call call, double latency) {
@@ -51,8 +59,10 @@ final class Tally {
         }
         if (call.outcome == Outcome.OVERLOADED || call.outcome == Outcome.FAILED) {
             refusedByService++;
+        } else if (call.request.kind().isFree()) {
+            freeServed += call.outcome == Outcome.SUCCESS ? 1 : 0;
         } else if (call.outcome == Outcome.SUCCESS && latency <= scenario.deadline()) {
-            served[call.sender]++;
+            served[call.request.sender()]++;
             inTime.recordValue(Run.nanos(latency));
         }
     }
@@ -68,12 +78,12 @@ final class Tally {
 
     /** Answers within the deadline, over those that a perfect limiter would get. */
     double goodputPercent() {
-        return 100 * inTime.getTotalCount() / servable;
+        return 100 * (inTime.getTotalCount() + freeServed) / servable;
     }
 
-    /** Latency of admitted requests, with their wait, over an idle service's. Late ones count at the deadline. */
+    /** Latency of admitted requests, with their wait, over an idle service's. Late ones count at the deadline, and calls that need no worker are left out. */
     double latencyRatio(double percentile) {
-        double amongInTime = percentile * (admitted() - refusedByService) / inTime.getTotalCount();
+        double amongInTime = percentile * (admitted() - freeAdmitted - refusedByService) / inTime.getTotalCount();
         double seen = amongInTime <= 100 ? inTime.getValueAtPercentile(amongInTime) : deadline;
         return seen / alone.getValueAtPercentile(percentile);
     }

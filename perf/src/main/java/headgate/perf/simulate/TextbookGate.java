@@ -13,10 +13,12 @@ final class TextbookGate implements Gate, Gate.Exit {
     private int inFlight;
 
     @Override
-    public void offer(Scenario.Sender sender, Consumer<Exit> admit) {
+    public void offer(Scenario.Sender sender, String name, Consumer<Exit> admit, Runnable shed) {
         if (inFlight < (int) limit) {
             inFlight++;
             admit.accept(this);
+        } else {
+            shed.run();
         }
     }
 

@@ -201,21 +201,39 @@ public final class CallTracker {
         try {
             sweptAt = now;
             collectNewCalls();
-            parking.setStalled(counted.stream().anyMatch(call -> call.showsStall(parking, kinds, now)));
+            List<TimedCall> old = new ArrayList<>();
             for (TimedCall call : counted) {
+                call.listed = !call.isOver();
+                if (call.listed && now - call.startedAt >= Parking.LEAST_SILENCE_NANOS) {
+                    old.add(call);
+                }
+            }
+            parking.setStalled(showsStall(old, now));
+            for (TimedCall call : old) {
                 if (call.tryPark(parking, kinds, now)) {
                     parked.add(call);
                 }
-                call.listed = !call.isOver() && !call.isParked();
+                call.listed = !call.isParked();
             }
             counted.removeIf(call -> !call.listed);
             hasCounted = !counted.isEmpty();
-            someKindWaits = kinds.all().stream().anyMatch(kind -> kind.behaviour() == Kind.Behaviour.WAITS);
+            if (someKindWaits || !parked.isEmpty()) {
+                someKindWaits = kinds.all().stream().anyMatch(kind -> kind.behaviour() == Kind.Behaviour.WAITS);
+            }
         } finally {
             lock.unlock();
         }
         parked.forEach(TimedCall::settlePermit);
         return !parked.isEmpty();
+    }
+
+    private boolean showsStall(List<TimedCall> calls, long now) {
+        for (TimedCall call : calls) {
+            if (call.showsStall(parking, kinds, now)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void collectNewCalls() {

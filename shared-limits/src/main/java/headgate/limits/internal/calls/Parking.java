@@ -15,7 +15,9 @@ final class Parking {
     /** A silence of this many usual waits is out of the ordinary. */
     private static final int OVERDUE = 4;
 
-    private static final long LEAST_SILENCE_NANOS = Duration.ofMillis(100).toNanos();
+    /** A shorter silence shows nothing, whatever the kind. */
+    static final long LEAST_SILENCE_NANOS = Duration.ofMillis(100).toNanos();
+
     private static final long LEAST_SILENCE_OF_WORK_NANOS =
             Duration.ofMillis(250).toNanos();
     /** With no other calls to go by, an acknowledged call of an unknown kind is idle after this long. */

@@ -19,6 +19,7 @@ public final class TimedCall implements CallTimer {
     record Answer(Outcome outcome, long sentAt, long waitNanos, long totalNanos, int parkedWith, boolean flows) {}
 
     final TimedPermit permit;
+    final long startedAt;
     /** The call that was timed before this one, until the tracker has collected both. */
     @Nullable
     TimedCall previous;
@@ -53,6 +54,7 @@ public final class TimedCall implements CallTimer {
         this.permit = permit;
         this.name = name;
         silences = new Silences(now);
+        startedAt = now;
         sentAt = now;
     }
 
