@@ -120,6 +120,10 @@
                     <exclude>org.apache.httpcomponents*:*</exclude>
                     <exclude>io.lettuce:*</exclude>
                   </excludes>
+                  <!-- Only for the frames and HPACK of a health check, which PackageOrderTest holds it to. -->
+                  <includes>
+                    <include>org.apache.httpcomponents.core5:*</include>
+                  </includes>
                 </bannedDependencies>
               </rules>
             </configuration>

@@ -99,6 +99,13 @@
                   <excludes>
                     <exclude>headgate:gateway-loom</exclude>
                     <exclude>io.undertow:*</exclude>
+                    <exclude>org.apache.httpcomponents.client5:*</exclude>
+                  </excludes>
+                </bannedDependencies>
+                <bannedDependencies>
+                  <!-- HttpCore comes with the core, for its health checks. -->
+                  <searchTransitive>false</searchTransitive>
+                  <excludes>
                     <exclude>org.apache.httpcomponents*:*</exclude>
                   </excludes>
                 </bannedDependencies>

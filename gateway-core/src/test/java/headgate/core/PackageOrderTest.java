@@ -52,4 +52,15 @@ class PackageOrderTest {
                     .check(CORE);
         }
     }
+
+    @Test
+    void onlyTheHttp2HealthCheckUsesHttpCore() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Http2Check")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.hc..")
+                .check(CORE);
+    }
 }

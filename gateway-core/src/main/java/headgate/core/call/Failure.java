@@ -1,7 +1,6 @@
 package headgate.core.call;
 
 import headgate.core.http.Reason;
-import org.apache.hc.core5.http2.H2Error;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong on a socket. Telling these apart is an engine's only judgement. */
@@ -42,6 +41,9 @@ public enum Failure {
     /** This process could not open a socket, which says nothing about the server. */
     OUT_OF_SOCKETS(Reason.TOO_MANY_CONNECTIONS, false);
 
+    /** RFC 9113, section 7. */
+    private static final int REFUSED_STREAM = 0x7;
+
     /** What to answer, or null if nobody is left to hear it. */
     final @Nullable Reason reason;
 
@@ -54,7 +56,7 @@ public enum Failure {
 
     /** The failure for an HTTP/2 server's RST_STREAM before the end of its response. */
     public static Failure ofReset(long errorCode) {
-        return errorCode == H2Error.REFUSED_STREAM.getCode() ? NOT_PROCESSED : STREAM_RESET;
+        return errorCode == REFUSED_STREAM ? NOT_PROCESSED : STREAM_RESET;
     }
 
     /** True if another address of the same server may do better. A family that this host lacks has no local ports. */
