@@ -24,6 +24,9 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Failsafe no longer heeds -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
     <jmh.version>1.37</jmh.version>
@@ -248,6 +251,7 @@
           <version>1.8.0</version>
           <configuration>
             <flattenMode>oss</flattenMode>
+            <flattenedPomFilename>${project.build.finalName}.pom</flattenedPomFilename>
             <outputDirectory>${project.build.directory}</outputDirectory>
           </configuration>
           <executions>

@@ -15,6 +15,7 @@
     <!-- Tests that need more than a JDK. The profiles below bring them in. -->
     <browser.tests.excluded>**/*BrowserTest.java</browser.tests.excluded>
     <promtool.tests.excluded>**/PromtoolTest.java</promtool.tests.excluded>
+    <deploy.tests.excluded>**/DeployToolsTest.java</deploy.tests.excluded>
   </properties>
 
   <dependencies>
@@ -99,6 +100,7 @@
             <exclude>**/*$*</exclude>
             <exclude>${browser.tests.excluded}</exclude>
             <exclude>${promtool.tests.excluded}</exclude>
+            <exclude>${deploy.tests.excluded}</exclude>
           </excludes>
         </configuration>
       </plugin>
@@ -153,6 +155,13 @@
       <id>promtool</id>
       <properties>
         <promtool.tests.excluded>none</promtool.tests.excluded>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Needs helm, kustomize and systemd-analyze on the PATH. -->
+      <id>deploy</id>
+      <properties>
+        <deploy.tests.excluded>none</deploy.tests.excluded>
       </properties>
     </profile>
   </profiles>

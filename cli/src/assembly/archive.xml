@@ -25,8 +25,42 @@
         <include>bin/*.sh</include>
         <include>README.md</include>
         <include>headgate.schema.json</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>THIRD-PARTY-NOTICES.txt</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <!-- The libraries with their poms, sources and Javadoc, laid out as a Maven repository. -->
+    <fileSet>
+      <directory>${project.parent.basedir}/shared-limits/target</directory>
+      <outputDirectory>repository/headgate/shared-limits/${project.version}</outputDirectory>
+      <includes>
+        <include>shared-limits-${project.version}*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.parent.basedir}/fleet-redis/target</directory>
+      <outputDirectory>repository/headgate/fleet-redis/${project.version}</outputDirectory>
+      <includes>
+        <include>fleet-redis-${project.version}*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.parent.basedir}/spring-boot-starter/target</directory>
+      <outputDirectory>repository/headgate/headgate-spring-boot-starter/${project.version}</outputDirectory>
+      <includes>
+        <include>headgate-spring-boot-starter-${project.version}*</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>

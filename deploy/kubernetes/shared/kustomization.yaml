@@ -2,6 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [gateway.yaml, servers.yaml]
+components: [../../helm/headgate/pod]
 images:
   - {name: headgate, newName: headgate, newTag: 0.1.0}   # set newName to where you pushed the image
 configMapGenerator:

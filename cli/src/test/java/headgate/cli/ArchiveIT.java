@@ -14,6 +14,8 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -92,6 +94,36 @@ class ArchiveIT {
 
         assertThat(ended.out()).isEmpty();
         assertThat(ended.err().lines()).allMatch(line -> line.contains(" INFO "));
+    }
+
+    @Test
+    void holdsTheOperatorsKitAndTheLibrariesWithTheirSources() {
+        assertThat(List.of("helm/headgate/Chart.yaml", "systemd/headgate.service", "prometheus/alerts.yaml"))
+                .allSatisfy(file -> assertThat(unpacked("deploy/" + file)).isNotEmptyFile());
+        for (String library : List.of("shared-limits", "fleet-redis", "headgate-spring-boot-starter")) {
+            String stem = "repository/headgate/%1$s/%2$s/%1$s-%2$s".formatted(library, VERSION);
+            assertThat(List.of(".jar", "-sources.jar", "-javadoc.jar"))
+                    .allSatisfy(end -> assertThat(unpacked(stem + end)).isNotEmptyFile());
+            assertThat(unpacked(stem + ".pom")).content().doesNotContain("<parent>");
+        }
+    }
+
+    @Test
+    void theNoticesNameEveryLibraryOfOthers() throws IOException {
+        List<String> named = Files.readAllLines(unpacked("THIRD-PARTY-NOTICES.txt")).stream()
+                .filter(line -> line.endsWith(")") && !line.startsWith(" "))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .toList();
+
+        try (Stream<Path> jars = Files.list(unpacked("lib"))) {
+            assertThat(jars.map(jar -> jar.getFileName().toString()).filter(jar -> !jar.endsWith("-" + VERSION + ".jar")))
+                    .isNotEmpty()
+                    .allSatisfy(jar -> assertThat(named).as(jar).anyMatch(jar::startsWith));
+        }
+    }
+
+    private static Path unpacked(String file) {
+        return folder.resolve("my apps/headgate-" + VERSION).resolve(file);
     }
 
     @Test

@@ -1,12 +1,13 @@
 package headgate.core.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
 
-import java.io.OutputStream;
+import headgate.core.Tool;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Runs under {@code -Ppromtool}, with Prometheus's promtool on the PATH. */
 class PromtoolTest {
@@ -14,21 +15,22 @@ class PromtoolTest {
     void acceptsTheMetrics(@TempDir Path directory) throws Exception {
         try (AdminRig rig = new AdminRig(directory, AdminRig.SHOP)) {
             rig.call("/items", 200);
-            assertAccepts(rig.send("GET /metrics").body(), "promtool", "check", "metrics");
+            Tool.run(rig.send("GET /metrics").body(), "promtool", "check", "metrics").assertSucceeded();
         }
     }
 
     @Test
-    void acceptsTheAlerts() throws Exception {
-        assertAccepts("", "promtool", "check", "rules", "../deploy/prometheus/alerts.yaml");
+    void eachAlertFiresWhenItShouldAndOnlyThen() throws Exception {
+        Tool.run("", "promtool", "test", "rules", "../deploy/prometheus/alerts-test.yaml").assertSucceeded();
     }
 
-    private static void assertAccepts(String input, String... command) throws Exception {
-        Process promtool = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try (OutputStream in = promtool.getOutputStream()) {
-            in.write(input.getBytes(UTF_8));
-        }
-        String output = new String(promtool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(promtool.waitFor()).as(output).isZero();
+    @Test
+    void theGrafanaDashboardsQueriesParse(@TempDir Path directory) throws Exception {
+        String rules = JsonMapper.shared().readTree(Path.of("../deploy/grafana/headgate.json")).findValues("expr").stream()
+                .map(query -> "{record: panel, expr: " + query.toString().replace("$__rate_interval", "5m") + "}")
+                .collect(joining(", ", "groups: [{name: grafana, rules: [", "]}]"));
+        Path file = Files.writeString(directory.resolve("rules.yaml"), rules);
+
+        Tool.run("", "promtool", "check", "rules", "--lint=none", file.toString()).assertSucceeded();
     }
 }

@@ -15,6 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.HashSet;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import org.junit.jupiter.api.Test;
 
 class GatewayMetricsTest {
@@ -82,6 +86,34 @@ class GatewayMetricsTest {
                 .flatMap(choices -> List.of(choices.split("\\|")))
                 .isNotEmpty()
                 .isSubsetOf(matches("reason=\"(.*?)\"", scrape));
+    }
+
+    @Test
+    void theGrafanaDashboardAsksOnlyForSeriesAndLabelsThatExist() {
+        JsonNode dashboard = JsonMapper.shared().readTree(Path.of("../deploy/grafana/headgate.json"));
+        List<String> queries = new ArrayList<>(dashboard.findValuesAsString("expr"));
+        dashboard.findValuesAsString("query").stream().filter(query -> query.contains("(")).forEach(queries::add);
+        String scrape = scrape();
+
+        assertThat(queries).hasSizeGreaterThan(20).allSatisfy(query -> {
+            Set<String> labels = new HashSet<>(matches("(\\w+)=~?\"", query));
+            matches("by \\((.*?)\\)", query).forEach(list -> labels.addAll(List.of(list.split(", "))));
+            // Prometheus adds these two.
+            labels.removeAll(Set.of("job", "instance"));
+            assertThat(matches("(headgate_\\w+)", query)).singleElement().satisfies(series -> {
+                String lines = String.join("\n", matches("(?m)^" + series + "([ {].*)", scrape));
+                assertThat(lines).as(series).isNotEmpty();
+                assertThat(matches("(\\w+)=\"", lines)).as(query).containsAll(labels);
+            });
+        });
+    }
+
+    @Test
+    void everyAlertHasATestCaseAndARowInTheManual() throws IOException {
+        Set<String> alerts = matches("alert: (\\w+)", Files.readString(Path.of("../deploy/prometheus/alerts.yaml")));
+
+        assertThat(matches("alertname=\"(\\w+)", Files.readString(Path.of("../deploy/prometheus/alerts-test.yaml")))).isEqualTo(alerts);
+        assertThat(matches("\\| `(Headgate\\w+)`", Files.readString(Path.of("../docs/observability.md")))).isEqualTo(alerts);
     }
 
     private static Set<String> names(String text) {

@@ -26,6 +26,9 @@ class DeployExamplesTest {
     })
     void isValidOpensTheManifestsPortsAndDrainsInTime(String folder, String manifestFile) throws Exception {
         String manifest = Files.readString(DEPLOY.resolve(manifestFile));
+        if (folder.startsWith("kubernetes")) {
+            manifest += Files.readString(DEPLOY.resolve("helm/headgate/pod/pod.yaml"));
+        }
         String file = Files.readString(DEPLOY.resolve(folder).resolve("headgate.yaml"));
 
         Reading reading = ConfigFile.read(file, Map.of("HEADGATE_TOKEN", "a-token-of-some-length"));
