@@ -15,9 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -116,7 +116,8 @@ class ArchiveIT {
                 .toList();
 
         try (Stream<Path> jars = Files.list(unpacked("lib"))) {
-            assertThat(jars.map(jar -> jar.getFileName().toString()).filter(jar -> !jar.endsWith("-" + VERSION + ".jar")))
+            assertThat(jars.map(jar -> jar.getFileName().toString())
+                            .filter(jar -> !jar.endsWith("-" + VERSION + ".jar")))
                     .isNotEmpty()
                     .allSatisfy(jar -> assertThat(named).as(jar).anyMatch(jar::startsWith));
         }

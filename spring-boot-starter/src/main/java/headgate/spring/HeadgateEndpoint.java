@@ -34,6 +34,8 @@ final class HeadgateEndpoint {
         figures.put("mode", Words.of(status.mode()));
         figures.put("limit", status.policy() == Policy.NONE ? null : status.limit());
         figures.put("in_flight", status.inFlight());
+        figures.put("streaming", status.streaming());
+        figures.put("parked", status.parked());
         figures.put("queued", status.queued());
         figures.put("admitted", status.admitted());
         figures.put("refused", status.refused());

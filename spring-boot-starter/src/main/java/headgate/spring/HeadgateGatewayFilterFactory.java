@@ -48,9 +48,8 @@ public final class HeadgateGatewayFilterFactory
     public GatewayFilter apply(Config config) {
         NamedLimit limit = limits.named(config.getLimit());
         Priority priority = config.getPriority();
-        GatewayFilter filter = (exchange, chain) -> enabled
-                ? ReactiveLimit.apply(limit, priority, exchange, () -> chain.filter(exchange))
-                : chain.filter(exchange);
+        GatewayFilter filter = (exchange, chain) ->
+                enabled ? ReactiveLimit.apply(limit, priority, exchange, chain::filter) : chain.filter(exchange);
         return new OrderedGatewayFilter(filter, ORDER);
     }
 

@@ -40,7 +40,7 @@ public record HeadgateProperties(
      * @param scope whose requests count; fleet needs a LeaseStore bean
      * @param fallbackConcurrent this instance's limit while a fleet's store is away
      * @param fairBy who gets equal shares of a full limit: none, client-ip, or a header
-     * @param holdStreams whether an open event stream or WebSocket keeps its permit
+     * @param holdStreams when an open request counts; auto for a gradient, and otherwise false
      */
     public record Limit(
             @DefaultValue List<String> paths,
@@ -55,7 +55,17 @@ public record HeadgateProperties(
             @DefaultValue("instance") Scope scope,
             @Nullable Integer fallbackConcurrent,
             @DefaultValue("none") FairBy fairBy,
-            @DefaultValue("false") boolean holdStreams) {}
+            @Nullable HoldStreams holdStreams) {}
+
+    /** When an open request counts against its limit. */
+    public enum HoldStreams {
+        /** While it loads the application: a flowing stream does, and an idle long poll does not. */
+        AUTO,
+        /** Until it ends. */
+        TRUE,
+        /** An event stream or a WebSocket only until its response head; any other request until it ends. */
+        FALSE
+    }
 
     /**
      * Where requests wait for a permit.

@@ -93,6 +93,8 @@ final class LimitMeters {
             gauge("limit", "How many requests may be in flight.", LimiterStatus::limit);
         }
         gauge("in.flight", "Requests that hold a permit.", LimiterStatus::inFlight);
+        gauge("streaming", "Requests in flight whose answer is flowing in pieces.", LimiterStatus::streaming);
+        gauge("parked", "Open requests that are idle, and so not in flight.", LimiterStatus::parked);
         gauge("queued", "Requests that wait for a permit.", LimiterStatus::queued);
         gauge("limit.at.ceiling", "1 while a gradient refuses at max-concurrent.", now -> now.atCeiling() ? 1 : 0);
         total("limit.admitted", "Permits given.", LimiterStatus::admitted);

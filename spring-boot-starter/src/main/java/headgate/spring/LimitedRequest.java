@@ -1,11 +1,13 @@
 package headgate.spring;
 
 import headgate.limits.Admission;
+import headgate.limits.CallTimer;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
 import headgate.limits.internal.http.HttpRules;
+import headgate.spring.HeadgateProperties.HoldStreams;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -30,16 +32,19 @@ final class LimitedRequest {
     private static final int SWITCHING_PROTOCOLS = 101;
 
     private final NamedLimit limit;
+    private final String name;
     private final Admission admission;
     private final long askedAt = System.nanoTime();
     private final AtomicBoolean ended = new AtomicBoolean();
 
     private volatile @Nullable Admission decision;
+    private volatile @Nullable CallTimer timer;
     private volatile long decidedAt;
     private volatile int status;
     private volatile long latencyNanos = -1;
 
-    LimitedRequest(NamedLimit limit, Admission admission) {
+    LimitedRequest(NamedLimit limit, String name, Admission admission) {
+        this.name = name;
         this.limit = limit;
         this.admission = admission;
     }
@@ -56,32 +61,60 @@ final class LimitedRequest {
         Admission decided = admission instanceof Ticket ticket ? ticket.decision() : admission;
         decidedAt = admission instanceof Ticket ? System.nanoTime() : askedAt;
         decision = decided;
+        if (decided instanceof Permit permit && limit.timesRequests()) {
+            CallTimer started = permit.time(name);
+            if (limit.holdStreams != HoldStreams.AUTO) {
+                started.keepPermit();
+            }
+            started.sent();
+            timer = started;
+        }
         return decided instanceof Refusal refusal ? refusal : null;
     }
 
+    /** To be told of the pieces of request and response, so that neither a slow client nor a long stream is latency. */
+    @Nullable
+    CallTimer timer() {
+        return timer;
+    }
+
     /** The response's status is settled. Only the first report counts. */
-    void answered(int status, @Nullable String contentType) {
-        Permit permit = sample(status, HttpRules.outcomeOf(status));
-        boolean stream = status == SWITCHING_PROTOCOLS
-                || StringUtils.startsWithIgnoreCase(contentType, MediaType.TEXT_EVENT_STREAM_VALUE);
-        if (permit != null && stream && !limit.settings.holdStreams()) {
+    void answered(int answer, @Nullable String contentType) {
+        if (status != 0 || !(decision instanceof Permit permit)) {
+            return;
+        }
+        status = answer;
+        latencyNanos = System.nanoTime() - decidedAt;
+        Outcome outcome = HttpRules.outcomeOf(answer);
+        boolean released = answer == SWITCHING_PROTOCOLS
+                ? limit.holdStreams != HoldStreams.TRUE
+                : limit.holdStreams == HoldStreams.FALSE
+                        && StringUtils.startsWithIgnoreCase(contentType, MediaType.TEXT_EVENT_STREAM_VALUE);
+        // The work may come after the head, so a good request is timed until its body flows or ends.
+        if (released || outcome != Outcome.SUCCESS) {
+            finish(outcome);
+        }
+        if (released) {
             permit.close();
         }
     }
 
-    /** The application did not answer within its own time for an asynchronous request. */
-    void timedOut() {
-        sample(503, Outcome.TIMED_OUT);
+    /** The application threw, before its response or within it. */
+    void failed(int answer) {
+        answered(answer, null);
+        finish(HttpRules.outcomeOf(answer));
     }
 
-    private @Nullable Permit sample(int answer, Outcome outcome) {
-        if (status != 0 || !(decision instanceof Permit permit)) {
-            return null;
+    /** The application did not answer within its own time for an asynchronous request. */
+    void timedOut() {
+        finish(Outcome.TIMED_OUT);
+    }
+
+    private void finish(Outcome outcome) {
+        CallTimer running = timer;
+        if (running != null) {
+            running.finish(outcome);
         }
-        status = answer;
-        latencyNanos = System.nanoTime() - decidedAt;
-        permit.sample(outcome, latencyNanos);
-        return permit;
     }
 
     /**
@@ -93,6 +126,8 @@ final class LimitedRequest {
         if (ended.getAndSet(true)) {
             return;
         }
+        // A failure counts as latency only if it took long, so a client that leaves early teaches nothing.
+        finish(abandoned ? Outcome.FAILED : Outcome.SUCCESS);
         if (admission instanceof Ticket ticket) {
             ticket.cancel();
         } else if (admission instanceof Permit permit) {

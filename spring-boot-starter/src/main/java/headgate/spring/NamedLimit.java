@@ -1,9 +1,13 @@
 package headgate.spring;
 
+import headgate.limits.Admission;
 import headgate.limits.Limiter;
+import headgate.limits.Policy;
 import headgate.limits.Priority;
 import headgate.limits.internal.http.HttpRules;
+import headgate.spring.HeadgateProperties.HoldStreams;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,7 @@ final class NamedLimit {
     final String name;
     final HeadgateProperties.Limit settings;
     final Limiter limiter;
+    final HoldStreams holdStreams;
     /** Each hears of every request as it ends. */
     final List<Consumer<LimitedRequest.Ending>> listeners = new CopyOnWriteArrayList<>();
 
@@ -37,6 +42,8 @@ final class NamedLimit {
         this.name = name;
         this.settings = settings;
         this.limiter = limiter;
+        this.holdStreams =
+                Objects.requireNonNullElse(settings.holdStreams(), learns() ? HoldStreams.AUTO : HoldStreams.FALSE);
         settings.priorities().forEach((priority, paths) -> paths.forEach(path -> priorities.put(path, priority)));
     }
 
@@ -47,7 +54,17 @@ final class NamedLimit {
      */
     LimitedRequest admit(Request request, Priority usual) {
         Priority priority = priorities.find(request.path());
-        return new LimitedRequest(this, limiter.acquire(priority == null ? usual : priority, keyOf(request)));
+        Admission admission = limiter.acquire(priority == null ? usual : priority, keyOf(request));
+        return new LimitedRequest(this, request.method() + " " + request.path().value(), admission);
+    }
+
+    /** Whether the limiter needs to hear how each response goes. A fixed limit that parks nothing does not. */
+    boolean timesRequests() {
+        return holdStreams == HoldStreams.AUTO || learns();
+    }
+
+    private boolean learns() {
+        return limiter.spec().policy() == Policy.GRADIENT;
     }
 
     private @Nullable String keyOf(Request request) {

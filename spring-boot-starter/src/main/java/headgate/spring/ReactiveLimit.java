@@ -1,11 +1,12 @@
 package headgate.spring;
 
+import headgate.limits.CallTimer;
 import headgate.limits.Priority;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
@@ -22,19 +23,23 @@ final class ReactiveLimit {
     private ReactiveLimit() {}
 
     static Mono<Void> apply(
-            NamedLimit limit, Priority priority, ServerWebExchange exchange, Supplier<Mono<Void>> rest) {
+            NamedLimit limit,
+            Priority priority,
+            ServerWebExchange exchange,
+            Function<ServerWebExchange, Mono<Void>> rest) {
         // A request that meets one limit by its path and again by its route must not wait for its own permit.
         if (exchange.getAttributes().put(ReactiveLimit.class.getName() + "." + limit.name, limit) != null) {
-            return rest.get();
+            return rest.apply(exchange);
         }
-        ServerHttpResponse response = exchange.getResponse();
         return Mono.defer(() -> {
             LimitedRequest limited = limit.admit(new Request(exchange.getRequest()), priority);
             Ticket ticket = limited.ticket();
             return (ticket == null ? Mono.<Void>empty() : decided(ticket))
                     .then(Mono.defer(() -> {
                         Refusal refusal = limited.decide();
-                        return refusal == null ? watch(limited, response, rest) : refuse(refusal, response);
+                        return refusal == null
+                                ? watch(limited, exchange, rest)
+                                : refuse(refusal, exchange.getResponse());
                     }))
                     .doOnTerminate(() -> limited.end(false))
                     .doOnCancel(() -> limited.end(true));
@@ -53,21 +58,23 @@ final class ReactiveLimit {
         return Mono.firstWithSignal(told, due);
     }
 
-    private static Mono<Void> watch(LimitedRequest limited, ServerHttpResponse response, Supplier<Mono<Void>> rest) {
+    private static Mono<Void> watch(
+            LimitedRequest limited, ServerWebExchange exchange, Function<ServerWebExchange, Mono<Void>> rest) {
+        ServerHttpResponse response = exchange.getResponse();
         Runnable answered = () -> {
             HttpStatusCode status = response.getStatusCode();
             limited.answered(
                     status == null ? 200 : status.value(), response.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE));
         };
         response.beforeCommit(() -> Mono.fromRunnable(answered));
-        return rest.get()
+        CallTimer timer = limited.timer();
+        return rest.apply(timer == null ? exchange : TimedExchange.of(exchange, timer))
                 // A response with no body is committed only after the chain, and so is the answer to an error.
                 .doOnSuccess(nothing -> answered.run())
-                .doOnError(failure -> limited.answered(
+                .doOnError(failure -> limited.failed(
                         failure instanceof ErrorResponse error
                                 ? error.getStatusCode().value()
-                                : 500,
-                        null));
+                                : 500));
     }
 
     private static Mono<Void> refuse(Refusal refusal, ServerHttpResponse response) {

@@ -1,22 +1,19 @@
 package headgate.spring;
 
+import headgate.limits.CallTimer;
 import headgate.limits.Priority;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.RequestPath;
 import org.springframework.web.filter.OncePerRequestFilter;
-import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Limits requests under Spring MVC. An asynchronous request keeps its permit until it completes. */
 final class ServletLimitFilter extends OncePerRequestFilter implements Ordered {
@@ -44,7 +41,7 @@ final class ServletLimitFilter extends OncePerRequestFilter implements Ordered {
             return;
         }
         LimitedRequest limited = limit.admit(new Request(request, path), Priority.NORMAL);
-        Response watched = new Response(response, limited);
+        WatchedServletResponse watched = new WatchedServletResponse(response, limited);
         boolean goesOn = false;
         try {
             Refusal refusal = await(limited);
@@ -54,7 +51,8 @@ final class ServletLimitFilter extends OncePerRequestFilter implements Ordered {
                 response.getOutputStream().write(body);
                 return;
             }
-            chain.doFilter(request, watched);
+            CallTimer timer = limited.timer();
+            chain.doFilter(timer == null ? request : new TimedServletRequest(request, timer), watched);
             if (request.isAsyncStarted()) {
                 request.getAsyncContext().addListener(watched);
                 goesOn = true;
@@ -99,59 +97,6 @@ final class ServletLimitFilter extends OncePerRequestFilter implements Ordered {
         @Override
         public String clientAddress() {
             return request.getRemoteAddr();
-        }
-    }
-
-    /** Reports the head of a response that is flushed before its end, and the end of an asynchronous one. */
-    private static final class Response extends HttpServletResponseWrapper implements AsyncListener {
-        private final LimitedRequest limited;
-
-        Response(HttpServletResponse response, LimitedRequest limited) {
-            super(response);
-            this.limited = limited;
-        }
-
-        void answered() {
-            limited.answered(getStatus(), getContentType());
-        }
-
-        void failed(@Nullable Throwable failure) {
-            if (failure != null && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-                limited.end(true);
-            } else {
-                limited.answered(SC_INTERNAL_SERVER_ERROR, null);
-            }
-        }
-
-        @Override
-        public void flushBuffer() throws IOException {
-            answered();
-            super.flushBuffer();
-        }
-
-        @Override
-        public void onComplete(AsyncEvent event) {
-            try {
-                answered();
-            } finally {
-                limited.end(false);
-            }
-        }
-
-        @Override
-        public void onTimeout(AsyncEvent event) {
-            limited.timedOut();
-        }
-
-        @Override
-        public void onError(AsyncEvent event) {
-            failed(event.getThrowable());
-        }
-
-        /** A container forgets its listeners when a request turns asynchronous again. */
-        @Override
-        public void onStartAsync(AsyncEvent event) {
-            event.getAsyncContext().addListener(this);
         }
     }
 }

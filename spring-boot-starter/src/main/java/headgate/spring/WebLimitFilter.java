@@ -27,6 +27,6 @@ final class WebLimitFilter implements WebFilter, Ordered {
         NamedLimit limit = limits.find(exchange.getRequest().getPath().pathWithinApplication());
         return limit == null
                 ? chain.filter(exchange)
-                : ReactiveLimit.apply(limit, Priority.NORMAL, exchange, () -> chain.filter(exchange));
+                : ReactiveLimit.apply(limit, Priority.NORMAL, exchange, chain::filter);
     }
 }

@@ -33,6 +33,8 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
@@ -85,6 +87,14 @@ final class App implements AutoCloseable {
             request.headers(header);
         }
         return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    HttpResponse<String> post(String path, String body) throws IOException, InterruptedException {
+        return client.send(
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                        .POST(HttpRequest.BodyPublishers.ofString(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     HttpResponse<String> get(String path) {
@@ -164,12 +174,20 @@ final class App implements AutoCloseable {
 
         @GetMapping(path = "/*/events/{job}", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
         Flux<String> events(@PathVariable String job) {
-            return pieces(job);
+            return Flux.concat(Mono.just("first"), Mono.fromFuture(job(job)));
         }
 
-        @GetMapping(path = "/*/pieces/{job}", produces = MediaType.TEXT_PLAIN_VALUE)
-        Flux<String> pieces(@PathVariable String job) {
-            return Flux.concat(Mono.just("first"), Mono.fromFuture(job(job)));
+        @GetMapping(path = "/*/tokens/{job}", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
+        Flux<String> tokens(@PathVariable String job) {
+            return Flux.interval(Duration.ofMillis(20))
+                    .onBackpressureDrop()
+                    .map(_ -> "token")
+                    .takeUntilOther(Mono.fromFuture(job(job)));
+        }
+
+        @PostMapping("/*/echo")
+        String echo(@RequestBody String body) {
+            return body;
         }
 
         @Bean

@@ -17,10 +17,12 @@ import org.springframework.boot.WebApplicationType;
 class CloudGatewayTest {
     private static final String SETTINGS = """
             headgate.limits.api: {paths: /twice/**, policy: semaphore, max-concurrent: 1, queue: {timeout: 1m}}
+            headgate.limits.learning.policy: gradient
             spring.cloud.gateway.server.webflux:
               enabled: true
               routes:
                 - {id: urgent, uri: '%1$s', predicates: [Path=/urgent], filters: ['Headgate=%2$s,high']}
+                - {id: learning, uri: '%1$s', predicates: [Path=/learning], filters: [Headgate=learning]}
                 - {id: api, uri: '%1$s', predicates: ['Path=/api/**,/twice/**'], filters: [Headgate=api]}
             """;
 
@@ -54,6 +56,9 @@ class CloudGatewayTest {
             assertThat(seen).containsExactly("/api/first", "/urgent", "/api/usual");
             assertThat(gateway.get("/twice/by-path-and-route").statusCode()).isEqualTo(200);
             gateway.awaitCounts("api", 0, 0);
+            App.until(() -> gateway.post("/learning", "x").body().equals("a")
+                    && gateway.get("/learning").body().equals("a")
+                    && gateway.status("learning").gradient().latencyNanos() > 0);
         } finally {
             server.stop(0);
         }
@@ -63,6 +68,6 @@ class CloudGatewayTest {
     void aRouteThatNamesNoLimitStopsTheStart() {
         assertThatThrownBy(() ->
                         new App(WebApplicationType.REACTIVE, SETTINGS.formatted("http://127.0.0.1:1", "apy")).close())
-                .hasStackTraceContaining("headgate.limits has no limit 'apy', only [api]");
+                .hasStackTraceContaining("headgate.limits has no limit 'apy', only [api, learning]");
     }
 }

@@ -37,6 +37,7 @@ abstract class WebStackContract {
                 held: {paths: [/held/**], policy: bulkhead, max-concurrent: 1, hold-streams: true}
                 watched: {paths: [/watched/**], policy: bulkhead, max-concurrent: 1, mode: observe}
                 leaving: {paths: [/leaving/**], policy: semaphore, max-concurrent: 1, queue: {timeout: 1m}}
+                flowing: {paths: [/flowing/**]}
                 learning: {paths: [/learning/**], fair-by: client-ip}
             """;
 
@@ -171,6 +172,31 @@ abstract class WebStackContract {
             app.service.finish("stream");
             app.awaitCounts("held", 0, 0);
         }
+    }
+
+    @Test
+    void underAGradientAStreamCountsWhileItFlows() throws Exception {
+        try (Socket _ = app.open("/flowing/tokens/tokens")) {
+            App.until(() -> app.status("flowing").streaming() == 1);
+            assertThat(app.status("flowing").inFlight()).isEqualTo(1);
+
+            app.service.finish("tokens");
+
+            app.awaitCounts("flowing", 0, 0);
+            assertThat(app.status("flowing").streaming()).isZero();
+        }
+    }
+
+    @Test
+    void aGradientLearnsFromRequestsAndLeavesTheirBodiesAlone() throws Exception {
+        String large = "x".repeat(100_000);
+
+        HttpResponse<String> echoed = app.post("/learning/echo", large);
+
+        assertThat(echoed.body()).isEqualTo(large);
+        assertThat(echoed.headers().firstValue("Content-Length")).hasValue("100000");
+        App.until(() -> app.post("/learning/echo", "x").statusCode() == 200
+                && app.status("learning").gradient().latencyNanos() > 0);
     }
 
     @Test

@@ -15,22 +15,27 @@ class PromtoolTest {
     void acceptsTheMetrics(@TempDir Path directory) throws Exception {
         try (AdminRig rig = new AdminRig(directory, AdminRig.SHOP)) {
             rig.call("/items", 200);
-            Tool.run(rig.send("GET /metrics").body(), "promtool", "check", "metrics").assertSucceeded();
+            Tool.run(rig.send("GET /metrics").body(), "promtool", "check", "metrics")
+                    .assertSucceeded();
         }
     }
 
     @Test
     void eachAlertFiresWhenItShouldAndOnlyThen() throws Exception {
-        Tool.run("", "promtool", "test", "rules", "../deploy/prometheus/alerts-test.yaml").assertSucceeded();
+        Tool.run("", "promtool", "test", "rules", "../deploy/prometheus/alerts-test.yaml")
+                .assertSucceeded();
     }
 
     @Test
     void theGrafanaDashboardsQueriesParse(@TempDir Path directory) throws Exception {
-        String rules = JsonMapper.shared().readTree(Path.of("../deploy/grafana/headgate.json")).findValues("expr").stream()
-                .map(query -> "{record: panel, expr: " + query.toString().replace("$__rate_interval", "5m") + "}")
-                .collect(joining(", ", "groups: [{name: grafana, rules: [", "]}]"));
+        String rules =
+                JsonMapper.shared().readTree(Path.of("../deploy/grafana/headgate.json")).findValues("expr").stream()
+                        .map(query ->
+                                "{record: panel, expr: " + query.toString().replace("$__rate_interval", "5m") + "}")
+                        .collect(joining(", ", "groups: [{name: grafana, rules: [", "]}]"));
         Path file = Files.writeString(directory.resolve("rules.yaml"), rules);
 
-        Tool.run("", "promtool", "check", "rules", "--lint=none", file.toString()).assertSucceeded();
+        Tool.run("", "promtool", "check", "rules", "--lint=none", file.toString())
+                .assertSucceeded();
     }
 }

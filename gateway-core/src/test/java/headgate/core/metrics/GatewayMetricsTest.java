@@ -11,15 +11,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.ArrayList;
-import java.util.HashSet;
+import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import org.junit.jupiter.api.Test;
 
 class GatewayMetricsTest {
     private final RouteMeters route = new RouteMeters("r", "p", new AccessLog());
@@ -92,7 +92,9 @@ class GatewayMetricsTest {
     void theGrafanaDashboardAsksOnlyForSeriesAndLabelsThatExist() {
         JsonNode dashboard = JsonMapper.shared().readTree(Path.of("../deploy/grafana/headgate.json"));
         List<String> queries = new ArrayList<>(dashboard.findValuesAsString("expr"));
-        dashboard.findValuesAsString("query").stream().filter(query -> query.contains("(")).forEach(queries::add);
+        dashboard.findValuesAsString("query").stream()
+                .filter(query -> query.contains("("))
+                .forEach(queries::add);
         String scrape = scrape();
 
         assertThat(queries).hasSizeGreaterThan(20).allSatisfy(query -> {
@@ -112,8 +114,10 @@ class GatewayMetricsTest {
     void everyAlertHasATestCaseAndARowInTheManual() throws IOException {
         Set<String> alerts = matches("alert: (\\w+)", Files.readString(Path.of("../deploy/prometheus/alerts.yaml")));
 
-        assertThat(matches("alertname=\"(\\w+)", Files.readString(Path.of("../deploy/prometheus/alerts-test.yaml")))).isEqualTo(alerts);
-        assertThat(matches("\\| `(Headgate\\w+)`", Files.readString(Path.of("../docs/observability.md")))).isEqualTo(alerts);
+        assertThat(matches("alertname=\"(\\w+)", Files.readString(Path.of("../deploy/prometheus/alerts-test.yaml"))))
+                .isEqualTo(alerts);
+        assertThat(matches("\\| `(Headgate\\w+)`", Files.readString(Path.of("../docs/observability.md"))))
+                .isEqualTo(alerts);
     }
 
     private static Set<String> names(String text) {

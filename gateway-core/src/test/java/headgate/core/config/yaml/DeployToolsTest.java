@@ -69,10 +69,13 @@ class DeployToolsTest {
     @Test
     void systemdHasNothingToSayOfTheUnit(@TempDir Path folder) throws Exception {
         String unit = Files.readString(Path.of("../deploy/systemd/headgate.service"))
-                .replace("/opt/headgate/bin/headgate", "\"" + Path.of("../bin/headgate").toRealPath() + "\"");
+                .replace(
+                        "/opt/headgate/bin/headgate",
+                        "\"" + Path.of("../bin/headgate").toRealPath() + "\"");
         Path file = Files.writeString(folder.resolve("headgate.service"), unit);
 
-        assertThat(Tool.run("", "systemd-analyze", "verify", file.toString()).assertSucceeded()).doesNotContain("headgate.service");
+        assertThat(Tool.run("", "systemd-analyze", "verify", file.toString()).assertSucceeded())
+                .doesNotContain("headgate.service");
     }
 
     /** Reads the mounted file as {@code headgate check} does, in the container's environment, and holds it to the pod. */
@@ -85,7 +88,9 @@ class DeployToolsTest {
         JsonNode gateway = pod.at("/containers/0");
         JsonNode configMap = only(objects, "ConfigMap");
         Map<String, String> environment = new HashMap<>();
-        gateway.get("env").forEach(each -> environment.put(each.get("name").asString(), secret(each.at("/valueFrom/secretKeyRef"))));
+        gateway.get("env")
+                .forEach(each ->
+                        environment.put(each.get("name").asString(), secret(each.at("/valueFrom/secretKeyRef"))));
 
         Reading reading = ConfigFile.read(configMap.at("/data/headgate.yaml").asString(), environment);
 
@@ -93,7 +98,8 @@ class DeployToolsTest {
         assertThat(reading.warnings()).isEmpty();
         assertThat(gateway.get("image").asString()).endsWith("headgate:0.1.0");
         assertThat(pod.findValue("configMap").get("name")).isEqualTo(configMap.at("/metadata/name"));
-        assertThat(gateway.findValues("containerPort")).map(JsonNode::asInt)
+        assertThat(gateway.findValues("containerPort"))
+                .map(JsonNode::asInt)
                 .containsExactly(config.listen().getPort(), config.admin().getPort());
         assertThat(config.drain().delay().plus(config.drain().timeout()).toSeconds())
                 .isLessThan(pod.get("terminationGracePeriodSeconds").asLong());
@@ -109,11 +115,16 @@ class DeployToolsTest {
     }
 
     private static List<JsonNode> parse(Tool tool) {
-        return new YAMLMapper().readerFor(JsonNode.class).<JsonNode>readValues(tool.assertSucceeded()).readAll();
+        return new YAMLMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(tool.assertSucceeded())
+                .readAll();
     }
 
     private static JsonNode only(List<JsonNode> objects, String kind) {
-        List<JsonNode> found = objects.stream().filter(object -> object.get("kind").asString().equals(kind)).toList();
+        List<JsonNode> found = objects.stream()
+                .filter(object -> object.get("kind").asString().equals(kind))
+                .toList();
         assertThat(found).hasSize(1);
         return found.getFirst();
     }
