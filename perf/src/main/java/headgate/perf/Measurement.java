@@ -58,13 +58,13 @@ final class Measurement {
     }
 
     /** Among other suites the simulator runs its quick form: the full one would not fit the time. */
-    void plan(Suite suite, boolean alone) {
+    void plan(Suite suite, boolean alone, List<String> work) {
         int engines = (int) Headgate.ENGINES.stream().filter(includes).count();
         String name = suite.toString();
         stages.add(
                 switch (suite) {
                     case OVERHEAD -> {
-                        OverheadSuite it = OverheadSuite.of(quick);
+                        OverheadSuite it = OverheadSuite.of(quick, work);
                         yield new Stage(name, it.length(includes), bench -> overhead = Optional.of(it.run(bench)));
                     }
                     case OVERLOAD -> {
@@ -93,6 +93,10 @@ final class Measurement {
 
     void plan(ServiceSuite suite) {
         stages.add(new Stage("service", suite.length(), bench -> service = Optional.of(suite.run(bench))));
+    }
+
+    boolean canMeasure(List<String> work) {
+        return OverheadSuite.of(quick, work).hasWorkFor(includes);
     }
 
     /** A planned suite that would have nothing to measure. */

@@ -36,13 +36,7 @@ final class RunOptions {
     int measure(CommandLine command, Consumer<Measurement> planner) throws IOException, InterruptedException {
         refuseOptionsBefore(command);
         List<String> known = Contender.all().stream().map(Contender::label).toList();
-        List<String> wanted =
-                only.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-        for (String name : wanted) {
-            if (!known.contains(name)) {
-                throw new ParameterException(command, "--only: '" + name + "' is not one of " + known);
-            }
-        }
+        List<String> wanted = among(known, "--only", only, command);
         Measurement measurement = new Measurement(quick, name -> wanted.isEmpty() || wanted.contains(name));
         planner.accept(measurement);
         measurement.suiteWithNoEngine().ifPresent(suite -> {
@@ -51,6 +45,18 @@ final class RunOptions {
         });
         createFolder(command, folder);
         return measurement.run(folder, command.getOut(), command.getErr());
+    }
+
+    /** An option's values in lower case. Throws for one that is not known. */
+    static List<String> among(List<String> known, String option, List<String> values, CommandLine command) {
+        List<String> wanted =
+                values.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        for (String name : wanted) {
+            if (!known.contains(name)) {
+                throw new ParameterException(command, option + ": '" + name + "' is not one of " + known);
+            }
+        }
+        return wanted;
     }
 
     /** In {@code perf --quick service}, the option would go to {@code perf} and be lost. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.perf.results.Results;
 import headgate.perf.results.ResultsFile;
+import headgate.perf.suite.OverheadSuite;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -183,7 +184,7 @@ class PerfCommandTest {
     @CsvSource({"true, 225", "false, 930"})
     void thePlanLeavesRoomWithinThePromisedTime(boolean quick, int seconds) {
         Measurement measurement = new Measurement(quick, _ -> true);
-        Suite.usual(quick, 2).forEach(suite -> measurement.plan(suite, false));
+        Suite.usual(quick, 2).forEach(suite -> measurement.plan(suite, false, OverheadSuite.WORK));
 
         assertThat(measurement.length()).isLessThanOrEqualTo(Duration.ofSeconds(seconds));
     }
@@ -209,6 +210,9 @@ class PerfCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             overhed | is no suite
             overhead --only envoy | is not one of
+            overhead --work quic | --work: 'quic' is not one of [plain, tls,
+            overhead --work spring --only loom,nginx | no engine that can do [spring]
+            threads --work tls | --work is for the suite overhead
             overload --only nginx | overload needs loom or reactive
             threads --out pom.xml | pom.xml is not a folder
             service | --to

@@ -23,48 +23,72 @@ final class OverheadSection {
     private OverheadSection() {}
 
     static Section of(Overhead overhead) {
-        List<Block> notes = notes(overhead);
-        Table small = table(
-                overhead,
-                List.of("CPU per request", "Requests a second", "Allocated", "Memory", "Start"),
-                proxy -> concat(
-                        cost(proxy.small()),
-                        List.of(Figures.bar(proxy.memoryMib(), "MiB"), Figures.bar(proxy.startMillis(), "ms"))));
-        Overhead.Direct direct = overhead.direct();
         List<Block> blocks = new ArrayList<>();
+        List<Block> summary = new ArrayList<>();
         blocks.add(new Paragraph("Each proxy, sized for one core, in front of a service that answers at once. "
                 + (overhead.pinned() ? "It had that core to itself. " : "Cores could not be set aside here. ")
                 + "One core cannot show whether threads wait for each other; the cores suite does. "
                 + "Figures are medians, with the lowest and highest round in small type."));
+        if (!overhead.proxies().isEmpty()) {
+            blocks.addAll(plainResponses(overhead));
+            summary.add(smallTable(overhead));
+            summary.addAll(ratios(overhead, Proxy::small));
+            summary.add(largeTable(overhead, "1 MiB responses"));
+            summary.addAll(ratios(overhead, Proxy::large));
+        }
+        blocks.addAll(notes(overhead));
+        summary.addAll(notes(overhead));
+        for (Overhead.Workload workload : overhead.workloads().orElse(List.of())) {
+            blocks.addAll(WorkloadBlocks.inFull(workload));
+            summary.addAll(WorkloadBlocks.inShort(workload));
+        }
+        return new Section("Overhead", "What a request costs", blocks, summary);
+    }
+
+    private static List<Block> plainResponses(Overhead overhead) {
+        Overhead.Direct direct = overhead.direct();
+        List<Block> blocks = new ArrayList<>();
         blocks.add(new Heading("1 KiB responses at full load"));
-        blocks.add(small);
+        blocks.add(smallTable(overhead));
         blocks.add(new Paragraph(
                 "Direct, with no proxy: " + Figures.with(direct.smallPerSecond().median(), "a second.")));
         blocks.addAll(ratios(overhead, Proxy::small));
         blocks.add(new Heading("Latency added at " + Figures.number(overhead.latencyRate()) + " requests a second"));
         blocks.add(table(
                 overhead,
+                "Proxy",
                 direct.latency().stream().map(OverheadSection::name).toList(),
                 proxy -> proxy.added().stream().map(OverheadSection::cell).toList()));
         blocks.add(new Paragraph(direct.latency().stream()
                 .map(at -> name(at) + " " + Figures.with(at.millis(), "ms"))
                 .collect(Collectors.joining(", ", "Percentiles are of all rounds' requests together. Direct: ", "."))));
         blocks.add(new Heading("1 MiB responses at full load"));
-        blocks.add(table(
-                overhead, List.of("CPU per request", "Requests a second", "Allocated"), proxy -> cost(proxy.large())));
+        blocks.add(largeTable(overhead, "Proxy"));
         blocks.add(
                 new Paragraph("Direct: " + Figures.with(direct.largePerSecond().median(), "a second.")));
         blocks.addAll(ratios(overhead, Proxy::large));
-        blocks.addAll(notes);
-        List<Block> summary = new ArrayList<>(concat(List.of(small), concat(ratios(overhead, Proxy::small), notes)));
-        for (Overhead.Workload workload : overhead.workloads().orElse(List.of())) {
-            blocks.addAll(WorkloadBlocks.inFull(workload));
-            summary.addAll(WorkloadBlocks.inShort(workload));
-        }
         blocks.add(new Paragraph(overhead.proxies().stream()
                 .map(proxy -> (proxy.name() + " " + proxy.version()).strip())
                 .collect(Collectors.joining(", ", "Measured: ", "."))));
-        return new Section("Overhead", "What a request costs", blocks, summary);
+        return blocks;
+    }
+
+    private static Table smallTable(Overhead overhead) {
+        return table(
+                overhead,
+                "Proxy",
+                List.of("CPU per request", "Requests a second", "Allocated", "Memory", "Start"),
+                proxy -> concat(
+                        cost(proxy.small()),
+                        List.of(Figures.bar(proxy.memoryMib(), "MiB"), Figures.bar(proxy.startMillis(), "ms"))));
+    }
+
+    private static Table largeTable(Overhead overhead, String corner) {
+        return table(
+                overhead,
+                corner,
+                List.of("CPU per request", "Requests a second", "Allocated"),
+                proxy -> cost(proxy.large()));
     }
 
     /** One sentence for each engine that has a peer. */
@@ -100,9 +124,10 @@ final class OverheadSection {
                 .toList();
     }
 
-    private static Table table(Overhead overhead, List<String> columns, Function<Proxy, List<Cell>> cells) {
+    private static Table table(
+            Overhead overhead, String corner, List<String> columns, Function<Proxy, List<Cell>> cells) {
         return new Table(
-                concat(List.of("Proxy"), columns),
+                concat(List.of(corner), columns),
                 overhead.proxies().stream()
                         .sorted(Comparator.comparingDouble(
                                 proxy -> proxy.small().cpuMicros().median()))

@@ -19,33 +19,46 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What each proxy costs. Starts and rounds take what they need of the budget, and warm-up gets the rest.
  *
  * @param budget for plain responses; the workloads' time comes on top
  * @param starts how often each JVM is started
+ * @param rounds of plain responses, or 0 to leave those out
  * @param span the length of one measurement in a round
  */
 public record OverheadSuite(Duration budget, int starts, int rounds, Duration span, WorkloadRounds workloads) {
+    private static final String PLAIN = "plain";
+
+    /** The names of the kinds of work that can be measured. */
+    public static final List<String> WORK = Stream.concat(
+                    Stream.of(PLAIN), Workload.ALL.stream().map(Workload::key))
+            .toList();
+
     private static final Duration GENERATOR_WARM_UP = Duration.ofSeconds(3);
     private static final Duration LEAST_WARM_UP = Duration.ofSeconds(3);
     private static final Duration ATTACHING = Duration.ofMillis(700);
 
-    public static OverheadSuite of(boolean quick) {
+    /** Measures that {@link #WORK}. Where some is left out, the rest may warm up for longer. */
+    public static OverheadSuite of(boolean quick, List<String> work) {
+        int longer = work.containsAll(WORK) ? 1 : 3;
+        WorkloadRounds workloads = quick
+                ? new WorkloadRounds(work, 3, Duration.ofMillis(1500L * longer), Duration.ofMillis(250))
+                : new WorkloadRounds(work, 5, Duration.ofSeconds(20L * longer), Duration.ofMillis(900));
+        Duration span = Duration.ofMillis(quick ? 300 : 900);
+        if (!work.contains(PLAIN)) {
+            return new OverheadSuite(GENERATOR_WARM_UP, 1, 0, span, workloads);
+        }
         return quick
-                ? new OverheadSuite(
-                        Duration.ofSeconds(60),
-                        1,
-                        3,
-                        Duration.ofMillis(300),
-                        new WorkloadRounds(3, Duration.ofMillis(1500), Duration.ofMillis(250)))
-                : new OverheadSuite(
-                        Duration.ofSeconds(325),
-                        3,
-                        5,
-                        Duration.ofMillis(900),
-                        new WorkloadRounds(5, Duration.ofSeconds(20), Duration.ofMillis(900)));
+                ? new OverheadSuite(Duration.ofSeconds(60), 1, 3, span, workloads)
+                : new OverheadSuite(Duration.ofSeconds(325), 3, 5, span, workloads);
+    }
+
+    /** Whether any of its work can be done by those contenders. */
+    public boolean hasWorkFor(Predicate<String> includes) {
+        return rounds > 0 || workloads.length(includes).isPositive();
     }
 
     public Duration length(Predicate<String> includes) {
@@ -68,7 +81,12 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
                     }
                 }
             }
-            warmUp(bench.progress(), entries, service.uri());
+            bench.progress().step("warming up the generator");
+            WarmUp.untilSteady(service.uri(), Usage.ofThisProcess(), GENERATOR_WARM_UP);
+            if (rounds == 0) {
+                return measureWorkloadsAlone(bench, entries, service.uri(), notRun);
+            }
+            warmUp(bench.progress(), entries);
             return measure(bench, entries, service.uri(), notRun);
         } finally {
             entries.forEach(entry -> entry.proxy().close());
@@ -89,10 +107,7 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         return new OverheadEntry(contender, proxy, startMillis);
     }
 
-    private void warmUp(Progress progress, List<OverheadEntry> entries, URI service)
-            throws IOException, InterruptedException {
-        progress.step("warming up the generator");
-        WarmUp.untilSteady(service, Usage.ofThisProcess(), GENERATOR_WARM_UP);
+    private void warmUp(Progress progress, List<OverheadEntry> entries) throws IOException, InterruptedException {
         long jvms = entries.stream().filter(entry -> entry.contender().isJvm()).count();
         Duration measuring = measuring(entries, rounds);
         progress.expectAtLeast(measuring.plus(LEAST_WARM_UP.multipliedBy(jvms)));
@@ -142,13 +157,35 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
         return new Overhead(
                 pinned,
                 OverheadRound.LATENCY_RATE,
-                new Overhead.Direct(
-                        Rounds.of(direct, round -> round.small().perSecond()),
-                        Rounds.of(direct, round -> round.large().perSecond()),
-                        OverheadEntry.percentiles(direct)),
+                summarise(direct),
                 entries.stream().map(entry -> entry.result(direct)).toList(),
                 notRun,
                 Optional.of(others).filter(list -> !list.isEmpty()));
+    }
+
+    private Overhead measureWorkloadsAlone(Bench bench, List<OverheadEntry> entries, URI service, List<String> notRun)
+            throws IOException, InterruptedException {
+        boolean pinned;
+        OverheadRound direct;
+        try (Pinning pinning = new Pinning(List.of(), 1)) {
+            pinned = pinning.isInForce();
+            direct = OverheadRound.measure(service, Usage.ofThisProcess(), span);
+        }
+        List<Overhead.Workload> others = workloads.run(bench, service, byName(entries), notRun);
+        return new Overhead(
+                pinned,
+                OverheadRound.LATENCY_RATE,
+                summarise(List.of(direct)),
+                List.of(),
+                notRun,
+                Optional.of(others).filter(list -> !list.isEmpty()));
+    }
+
+    private static Overhead.Direct summarise(List<OverheadRound> direct) {
+        return new Overhead.Direct(
+                Rounds.of(direct, round -> round.small().perSecond()),
+                Rounds.of(direct, round -> round.large().perSecond()),
+                OverheadEntry.percentiles(direct));
     }
 
     private static Map<String, Proxy> byName(List<OverheadEntry> entries) {

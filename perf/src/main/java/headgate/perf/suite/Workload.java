@@ -14,10 +14,12 @@ import java.util.stream.Stream;
 /**
  * Work whose cost is measured beside that of plain responses.
  *
+ * @param key its name on the command line
  * @param counted the outcome whose cost it is about
  * @param entrants the last is the peer that the others are measured against
  */
 record Workload(
+        String key,
         String name,
         String description,
         Request request,
@@ -27,6 +29,7 @@ record Workload(
         List<Entrant> entrants) {
     static final List<Workload> ALL = List.of(
             new Workload(
+                    "tls",
                     "TLS with HTTP/2",
                     "1 KiB responses on 8 connections with 8 streams each, under TLS 1.3.",
                     get("/"),
@@ -35,6 +38,7 @@ record Workload(
                     Outcome.OK,
                     besideNginx(Front.TLS)),
             new Workload(
+                    "handshakes",
                     "new TLS connections",
                     "A full TLS 1.3 handshake, with an ECDSA P-256 certificate, for each 1 KiB response.",
                     get("/"),
@@ -44,6 +48,7 @@ record Workload(
                     besideNginx(Front.TLS)),
             new Workload(
                     "refusals",
+                    "refusals",
                     "Ten times as many clients as a fixed limit has permits, each of which asks again at once."
                             + " Headgate's bulkhead, and nginx's limit_conn.",
                     get(Work.SLOW.path()),
@@ -52,6 +57,7 @@ record Workload(
                     Outcome.REFUSED,
                     besideNginx(Front.PLAIN)),
             new Workload(
+                    "spring",
                     "five Spring routes",
                     "1 KiB responses through the last of five routes, with StripPrefix and AddResponseHeader. Both read"
                             + " the same file.",
@@ -74,6 +80,10 @@ record Workload(
     record Entrant(String name, String contender, Front front) {
         Entrant(String contender, Front front) {
             this(contender, contender, front);
+        }
+
+        boolean isEngine() {
+            return Headgate.ENGINES.contains(contender);
         }
     }
 

@@ -5,7 +5,6 @@ import headgate.perf.results.Overhead;
 import headgate.perf.results.Rounds;
 import headgate.perf.rig.Child;
 import headgate.perf.rig.Contender;
-import headgate.perf.rig.Headgate;
 import headgate.perf.rig.Pinning;
 import headgate.perf.rig.Proxy;
 import headgate.perf.suite.Workload.Entrant;
@@ -21,15 +20,16 @@ import java.util.function.Predicate;
 /**
  * Measures each {@link Workload}, one after another.
  *
+ * @param keys which of them
  * @param warmUp the most that each JVM gets for each workload
  * @param span the length of one measurement
  */
-public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
+public record WorkloadRounds(List<String> keys, int rounds, Duration warmUp, Duration span) {
     private static final Duration JVM_START = Duration.ofMillis(1500);
 
     /** As planned, for those contenders. */
     Duration length(Predicate<String> contenders) {
-        List<Entrant> entrants = Workload.ALL.stream()
+        List<Entrant> entrants = chosen().stream()
                 .flatMap(workload -> entrants(workload, contenders).stream())
                 .toList();
         List<Entrant> jvms = entrants.stream()
@@ -55,14 +55,14 @@ public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
             throws IOException, InterruptedException {
         List<Overhead.Workload> results = new ArrayList<>();
         try (Fronts fronts = new Fronts(bench.lab(), service, plain)) {
-            for (Workload workload : Workload.ALL) {
+            for (Workload workload : chosen()) {
                 List<Runner> runners = new ArrayList<>();
                 for (Entrant entrant : entrants(workload, plain::containsKey)) {
                     bench.progress().step(workload.name() + ", warming up " + entrant.name());
                     try {
                         runners.add(warm(workload, entrant, fronts));
                     } catch (IOException e) {
-                        if (Contender.named(entrant.contender()).isEngine()) {
+                        if (entrant.isEngine()) {
                             throw e;
                         }
                         notRun.add(workload.name() + ": " + e.getMessage());
@@ -77,12 +77,18 @@ public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
         return results;
     }
 
+    private List<Workload> chosen() {
+        return Workload.ALL.stream()
+                .filter(workload -> keys.contains(workload.key()))
+                .toList();
+    }
+
     /** None, unless an engine is among them. */
     private static List<Entrant> entrants(Workload workload, Predicate<String> contenders) {
         List<Entrant> present = workload.entrants().stream()
                 .filter(entrant -> contenders.test(entrant.contender()))
                 .toList();
-        return present.stream().anyMatch(entrant -> Headgate.ENGINES.contains(entrant.name())) ? present : List.of();
+        return present.stream().anyMatch(Entrant::isEngine) ? present : List.of();
     }
 
     private Runner warm(Workload workload, Entrant entrant, Fronts fronts) throws IOException, InterruptedException {
@@ -91,7 +97,7 @@ public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
         Pressure pressure = new Pressure(target, workload.callers(), 1, workload.counted());
         boolean steady = !Contender.named(entrant.contender()).isJvm()
                 || WarmUp.untilSteady(pressure, proxy.child().usage(), warmUp);
-        return new Runner(entrant.name(), proxy.child(), pressure, steady, new ArrayList<>());
+        return new Runner(entrant, proxy.child(), pressure, steady, new ArrayList<>());
     }
 
     private Overhead.Workload measure(Workload workload, List<Runner> runners)
@@ -113,7 +119,7 @@ public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
                 runners.stream().map(Runner::result).toList());
     }
 
-    private record Runner(String name, Child child, Pressure pressure, boolean steady, List<FullLoad> loads) {
+    private record Runner(Entrant entrant, Child child, Pressure pressure, boolean steady, List<FullLoad> loads) {
         Overhead.Entrant result() {
             List<String> flags = new ArrayList<>(steady ? List.of() : List.of(Overhead.STILL_WARMING_UP));
             if (Rounds.of(loads, FullLoad::busy).median() < FullLoad.SATURATED) {
@@ -124,8 +130,8 @@ public record WorkloadRounds(int rounds, Duration warmUp, Duration span) {
                 flags.add(failed + " requests failed");
             }
             return new Overhead.Entrant(
-                    name,
-                    Headgate.ENGINES.contains(name),
+                    entrant.name(),
+                    entrant.isEngine(),
                     Rounds.of(loads, FullLoad::perSecond),
                     Rounds.of(loads, FullLoad::cpuMicros),
                     flags);

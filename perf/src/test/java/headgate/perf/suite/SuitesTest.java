@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tiny runs of the suites that need no engine. The cli's tests run the others. */
 class SuitesTest {
-    private static final WorkloadRounds NO_TIME = new WorkloadRounds(1, Duration.ZERO, Duration.ZERO);
+    private static final WorkloadRounds NO_TIME = new WorkloadRounds(List.of(), 1, Duration.ZERO, Duration.ZERO);
 
     private final Lab lab = new Lab();
     private final Bench bench = new Bench(
