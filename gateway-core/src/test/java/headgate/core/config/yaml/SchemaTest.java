@@ -1,11 +1,11 @@
 package headgate.core.config.yaml;
 
+import static headgate.core.config.yaml.SchemaFile.MAPPER;
+import static headgate.core.config.yaml.SchemaFile.SCHEMA;
+import static headgate.core.config.yaml.SchemaFile.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 import headgate.core.config.ConfigException;
 import headgate.limits.internal.yaml.Document;
 import java.io.IOException;
@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,14 +23,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Keeps the schema, the examples and the manual true to the reader. */
 class SchemaTest {
-    private static final YAMLMapper MAPPER = new YAMLMapper();
-    private static final JsonNode ROOT = MAPPER.readTree(Path.of("../headgate.schema.json"));
-    private static final Schema SCHEMA =
-            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(ROOT);
     private static final Path MANUAL = Path.of("../docs/configuration.md");
     private static final String OPTIONAL_SECTIONS = """
             store: {url: cache}
@@ -112,7 +106,9 @@ class SchemaTest {
     static List<String> examples() throws IOException {
         List<String> texts = new ArrayList<>();
         try (Stream<Path> files = Files.list(Path.of("../examples"))) {
-            for (Path file : files.sorted().toList()) {
+            for (Path file : files.filter(each -> each.toString().endsWith(".yaml"))
+                    .sorted()
+                    .toList()) {
                 texts.add(Files.readString(file));
             }
         }
@@ -149,30 +145,5 @@ class SchemaTest {
     private static String pointer(String key) {
         int route = key.startsWith("routes.redirect") ? 1 : key.startsWith("routes.respond") ? 2 : 0;
         return "/" + key.replace('.', '/').replaceFirst("^routes/", "routes/" + route + "/");
-    }
-
-    /** Every key of the schema, named as the reader names it in a file whose pool is {@code app}. */
-    private static Map<String, JsonNode> keys() {
-        Map<String, JsonNode> keys = new TreeMap<>();
-        collect(ROOT, "", keys);
-        return keys;
-    }
-
-    private static void collect(JsonNode schema, String prefix, Map<String, JsonNode> keys) {
-        for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
-            keys.put(prefix + property.getKey(), property.getValue());
-            collect(property.getValue(), prefix + property.getKey() + ".", keys);
-        }
-        if (schema.has("$ref")) {
-            collect(ROOT.at(schema.get("$ref").asString().substring(1)), prefix, keys);
-        }
-        if (schema.path("additionalProperties").isObject()) {
-            collect(schema.get("additionalProperties"), prefix + "app.", keys);
-        }
-        if (schema.has("items")) {
-            collect(schema.get("items"), prefix, keys);
-        }
-        schema.path("allOf").forEach(part -> collect(part, prefix, keys));
-        schema.path("anyOf").forEach(part -> collect(part, prefix, keys));
     }
 }
