@@ -37,6 +37,10 @@ final class TracingReader {
         try {
             URI url = new URI(text.contains("://") ? text : "http://" + text);
             String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+            if (url.getHost() == null && String.valueOf(url.getRawAuthority()).contains("_")) {
+                throw new IllegalArgumentException("has an underscore in its host, which the JDK's HTTP client refuses;"
+                        + " give the collector an alias that has none");
+            }
             if (scheme.matches("https?")
                     && url.getHost() != null
                     && url.getPort() <= 65_535

@@ -30,6 +30,7 @@ class TracingReaderTest {
             sample: 1%                         | endpoint
             endpoint: 'grpc://collector'       | must be an http or https URL
             endpoint: 'http://collector?a=b'   | no user or query
+            endpoint: otel_collector:4318      | has an underscore
             endpoint: 'a b'                    | is not a URL
             endpoint: collector, sample: 101%  | the most is 100%
             """)
