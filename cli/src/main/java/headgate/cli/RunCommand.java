@@ -60,7 +60,8 @@ final class RunCommand implements Callable<Integer> {
         ConfigSource source = source();
         Config config = source.load();
         RunningGateway gateway = RunningGateway.startWithSignals(source, config, Engines.load(config.engine()));
-        String proxy = (config.tls() == null ? "http://" : "https://") + bound(config.listen(), gateway.proxyAddress());
+        String proxy = (config.certificates().isEmpty() ? "http://" : "https://")
+                + bound(config.listen(), gateway.proxyAddress());
         System.getLogger(RunCommand.class.getName())
                 .log(
                         Level.INFO,

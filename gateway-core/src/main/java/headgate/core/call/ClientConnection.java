@@ -1,11 +1,17 @@
 package headgate.core.call;
 
 import headgate.core.http.Peer;
+import headgate.core.http.ProxyHeader;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** One client's socket, as counted against {@code clients.max-connections} and the memory budget. */
 public final class ClientConnection {
-    final Peer peer;
+    /** A PROXY header replaces it, before any request. */
+    volatile Peer peer;
+
+    /** The port that every request is redirected to, or 0. */
+    int httpsPort;
 
     /** Accepted only to be told that there are too many. */
     final boolean surplus;
@@ -15,6 +21,7 @@ public final class ClientConnection {
     private final AtomicInteger count;
     private final MemoryBudget memory;
     private final int ownBytes;
+    private @Nullable ProxyHeader proxyHeader;
     private volatile long inputBytes;
     private boolean closed;
 
@@ -25,6 +32,21 @@ public final class ClientConnection {
         this.count = count;
         this.memory = memory;
         this.ownBytes = ownBytes;
+    }
+
+    public void expectProxyHeader() {
+        proxyHeader = new ProxyHeader(peer, client -> peer = client);
+    }
+
+    public void redirectToHttps(int port) {
+        httpsPort = port;
+    }
+
+    /** What must read the connection's first bytes, within {@code clients.head-timeout}. Null if none, and after that. */
+    public @Nullable ProxyHeader takeProxyHeader() {
+        ProxyHeader header = proxyHeader;
+        proxyHeader = null;
+        return header;
     }
 
     /**

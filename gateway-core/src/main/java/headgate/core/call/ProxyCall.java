@@ -14,6 +14,7 @@ import headgate.core.http.OwnAnswer;
 import headgate.core.http.Problem;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
+import headgate.core.http.Redirect;
 import headgate.core.http.RequestHead;
 import headgate.core.http.ServerResponse;
 import headgate.core.observe.CallObserver;
@@ -109,6 +110,12 @@ public final class ProxyCall implements AutoCloseable {
         Reason fault = request.fault();
         if (fault != null) {
             return reply(fault);
+        }
+        if (client.httpsPort != 0 && !forwarding.proto().equalsIgnoreCase("https")) {
+            return request.host() == null
+                    ? reply(Reason.BAD_REQUEST)
+                    : answer(
+                            null, Redirect.toHttps(client.httpsPort).answer(request, forwarding, request.originForm()));
         }
         Fields believed = forwarding.believed(request);
         return switch (snapshot.router()

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
  * One valid configuration, with every default filled in. Sizes are in bytes, and paths are absolute.
  *
  * @param frameworkFile the engine's own file: {@code spring-config} or {@code undertow-handlers}
+ * @param listeners never empty
  * @param pools by name, in the order of the file
  * @param routes never empty: a single pool with no routes gets one that matches everything
  */
 public record Config(
         EngineKind engine,
         @Nullable Path frameworkFile,
-        InetSocketAddress listen,
+        List<ListenerConfig> listeners,
         InetSocketAddress admin,
         @Nullable Secret adminToken,
         @Nullable Secret metricsToken,
-        @Nullable Tls tls,
         List<Cidr> trustedProxies,
         @Nullable String priorityHeader,
         @Nullable String deadlineHeader,
@@ -41,13 +41,21 @@ public record Config(
         List<RouteConfig> routes) {
 
     public Config {
+        listeners = List.copyOf(listeners);
         trustedProxies = List.copyOf(trustedProxies);
         pools = Collections.unmodifiableMap(new LinkedHashMap<>(pools));
         routes = List.copyOf(routes);
     }
 
-    /** The PEM files that the proxy port serves. */
-    public record Tls(Path cert, Path key) {}
+    /** The first listener's address. */
+    public InetSocketAddress listen() {
+        return listeners.getFirst().address();
+    }
+
+    /** The PEM files of all listeners. */
+    public List<ListenerConfig.Certificate> certificates() {
+        return listeners.stream().flatMap(listener -> listener.tls().stream()).toList();
+    }
 
     /** How to stop: keep accepting for {@code delay}, then give running requests {@code timeout}. */
     public record Drain(Duration delay, Duration timeout) {}

@@ -59,6 +59,8 @@ public final class ConfigChanges {
                 for (Object each : list) {
                     if (each instanceof RouteConfig route) {
                         entries.put(route.name(), route);
+                    } else if (each instanceof ListenerConfig listener) {
+                        entries.put(listener.authority(), listener);
                     }
                 }
             }
@@ -91,6 +93,9 @@ public final class ConfigChanges {
     }
 
     private static String keyOf(RecordComponent component) {
+        if (component.getName().equals("listeners")) {
+            return "listen";
+        }
         // Java reserves the word.
         boolean isFor =
                 component.getDeclaringRecord() == PoolConfig.Eject.class && component.getType() == Duration.class;

@@ -12,9 +12,9 @@ public final class RestartKeys {
     private static final List<Key> KEYS = List.of(
             new Key("engine", Config::engine),
             new Key("spring-config or undertow-handlers", Config::frameworkFile),
-            new Key("listen", Config::listen),
+            new Key("listen", config -> ofListeners(config, ListenerConfig::address)),
             new Key("admin", Config::admin),
-            new Key("tls (on or off)", config -> config.tls() == null),
+            new Key("tls (on or off)", config -> ofListeners(config, ListenerConfig::isSecure)),
             new Key("store", Config::store),
             new Key("threads", Config::threads),
             new Key("clients.max-head", config -> config.clients().maxHead()),
@@ -22,6 +22,10 @@ public final class RestartKeys {
             new Key("clients.idle-timeout", config -> config.clients().idleTimeout()));
 
     private RestartKeys() {}
+
+    private static List<?> ofListeners(Config config, Function<ListenerConfig, ?> part) {
+        return config.listeners().stream().map(part).toList();
+    }
 
     /** One error for each such key that differs. */
     public static List<String> errors(Config running, Config next) {

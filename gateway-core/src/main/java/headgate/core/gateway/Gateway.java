@@ -18,7 +18,6 @@ import headgate.core.config.ConfigException;
 import headgate.core.config.ConfigSource;
 import headgate.core.config.RestartKeys;
 import headgate.core.http.ErrorPage;
-import headgate.core.http.Peer;
 import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.observe.GatewayStatus;
@@ -39,7 +38,7 @@ public final class Gateway implements AutoCloseable {
     private final IdleBudget idleBudget;
     private final Reloader reloader;
     private final Dependencies dependencies;
-    private final @Nullable ServerTls tls;
+    private final Listeners listeners;
     private volatile Snapshot snapshot;
     private volatile boolean accepting;
 
@@ -48,8 +47,7 @@ public final class Gateway implements AutoCloseable {
         this.traffic = new Traffic(dependencies.nanoTime());
         this.connections = new ConnectionLimit(traffic);
         this.idleBudget = new IdleBudget(connections::idleAllowed);
-        Identity identity = identity(config);
-        this.tls = identity == null ? null : new ServerTls(identity);
+        this.listeners = new Listeners(config, this::config, connections);
         this.snapshot = new SnapshotBuilder(config, null, dependencies, idleBudget, traffic.ownDelay()).apply();
         leaveMemoryFor(config);
         this.reloader = new Reloader(source, config, this::switchTo);
@@ -59,15 +57,19 @@ public final class Gateway implements AutoCloseable {
         return snapshot.config();
     }
 
-    /** Null if clients speak plain HTTP. */
+    /** In the order of the file. */
+    public List<Listener> listeners() {
+        return listeners.all();
+    }
+
+    /** The first listener's. */
     public @Nullable ServerTls tls() {
-        return tls;
+        return listeners().getFirst().tls();
     }
 
     /** Call it once for each socket. Null means that even a refusal cannot be afforded: close the socket. */
     public @Nullable ClientConnection accept(InetSocketAddress peer) {
-        return connections.accept(
-                new Peer(peer.getAddress(), tls != null), config().clients().maxConnections());
+        return listeners().getFirst().accept(peer);
     }
 
     /** The call must be closed, on every path. */
@@ -153,14 +155,14 @@ public final class Gateway implements AutoCloseable {
             throw new ConfigException(errors);
         }
         List<String> changes = new ArrayList<>(ConfigChanges.between(running, next));
-        Identity identity = identity(next);
+        List<List<Identity>> certificates = Listeners.readCertificates(next);
         SnapshotBuilder builder = new SnapshotBuilder(next, snapshot, dependencies, idleBudget, traffic.ownDelay());
 
         ErrorPage pageBefore = snapshot.errorPage();
         snapshot = builder.apply();
         builder.retireRest();
         leaveMemoryFor(next);
-        if (tls != null && identity != null && tls.present(identity)) {
+        if (listeners.present(certificates)) {
             changes.add("tls: new certificate");
         }
         if (pageBefore != null && snapshot.errorPage() != null && !pageBefore.equals(snapshot.errorPage())) {
@@ -172,12 +174,6 @@ public final class Gateway implements AutoCloseable {
 
     private void leaveMemoryFor(Config config) {
         traffic.memory().leaveRoomFor(config.routes().size() + config.pools().size());
-    }
-
-    private static @Nullable Identity identity(Config config) throws ConfigException {
-        return config.tls() == null
-                ? null
-                : Identity.read(config.tls().cert(), config.tls().key());
     }
 
     private GatewayStatus.Pool poolStatus(Snapshot current, String name, ServerPool pool) {

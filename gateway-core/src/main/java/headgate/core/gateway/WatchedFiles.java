@@ -1,6 +1,7 @@
 package headgate.core.gateway;
 
 import headgate.core.config.Config;
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,9 +49,9 @@ final class WatchedFiles {
         }
         paths.add(file);
         watch(config.errorPage());
-        if (config.tls() != null) {
-            watch(config.tls().cert());
-            watch(config.tls().key());
+        for (ListenerConfig.Certificate files : config.certificates()) {
+            watch(files.cert());
+            watch(files.key());
         }
         for (PoolConfig pool : config.pools().values()) {
             if (pool.tls() != null) {

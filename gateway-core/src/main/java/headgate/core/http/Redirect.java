@@ -17,6 +17,10 @@ public final class Redirect {
         this.to = new Template(config.keepPath() ? config.to().replaceFirst("/+$", "") : config.to());
     }
 
+    public static Redirect toHttps(int port) {
+        return new Redirect(new RouteConfig.Redirect("https://{host}" + (port == 443 ? "" : ":" + port), 308, true));
+    }
+
     /** {@code rest} is what the route leaves of the request's path and query. */
     public String location(ClientRequest request, Forwarding forwarding, String rest) {
         String whole = to.fill(request, forwarding) + (config.keepPath() && !rest.equals("*") ? rest : "");

@@ -47,7 +47,7 @@ final class Upkeep implements AutoCloseable {
         logRoom(
                 gateway,
                 "a memory budget of " + (memory.max() >> 20) + " MiB",
-                connections.memoryAllows(gateway.tls() != null));
+                connections.memoryAllows(!gateway.config().certificates().isEmpty()));
     }
 
     private static void logRoom(Gateway gateway, String given, int clients) {

@@ -36,7 +36,8 @@ public final class ClientTls {
         this.identity = identity;
         try {
             context = SSLContext.getInstance("TLS");
-            context.init(identity == null ? null : new KeyManager[] {new IdentityKeys(identity)}, trust(), null);
+            context.init(
+                    identity == null ? null : new KeyManager[] {new IdentityKeys(List.of(identity))}, trust(), null);
         } catch (GeneralSecurityException | IOException e) {
             throw new ConfigException("TLS to servers cannot be set up: " + e.getMessage());
         }

@@ -18,9 +18,7 @@ public final class Expiries {
     /** For each file, the first end of any certificate in its chain. */
     public static Map<Path, Instant> of(Config config) throws ConfigException {
         List<Path> files = new ArrayList<>();
-        if (config.tls() != null) {
-            files.add(config.tls().cert());
-        }
+        config.certificates().forEach(served -> files.add(served.cert()));
         for (PoolConfig pool : config.pools().values()) {
             if (pool.tls() != null && pool.tls().cert() != null) {
                 files.add(pool.tls().cert());

@@ -10,6 +10,7 @@ import headgate.core.config.Config;
 import headgate.core.config.Config.Threads;
 import headgate.core.config.EngineKind;
 import headgate.core.config.HeaderRules;
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.RouteConfig;
 import headgate.core.config.Secret;
@@ -59,11 +60,10 @@ final class ConfigReader {
                 .forEach(root::ignore);
         EngineKind engine = root.get("engine", Form.choice(EngineKind.class), EngineKind.LOOM);
         Path frameworkFile = files.frameworkFile(root, engine);
-        InetSocketAddress listen = root.get("listen", Addresses.LISTEN, Addresses.socket("8080"));
+        List<ListenerConfig> listeners = ListenerReader.read(root, files);
         InetSocketAddress admin = root.get("admin", Addresses.LISTEN, Addresses.socket("9901"));
         Secret token = Secrets.token(root, "admin-token");
         Secret metricsToken = Secrets.metricsToken(root, token);
-        Config.Tls tls = files.serverTls(root);
         List<Cidr> trusted = root.list("trusted-proxies", Addresses.RANGE);
         String priorityHeader = root.optional("priority-header", Words.HEADER);
         String deadlineHeader = root.optional("deadline-header", Words.HEADER);
@@ -80,16 +80,15 @@ final class ConfigReader {
         Path errorPage = files.errorPage(root);
         Section poolSections = root.section("pools");
         Map<String, PoolConfig> pools =
-                pools(poolSections, new PoolReader(files, limits, root.isFaulty("listen") ? null : listen));
+                pools(poolSections, new PoolReader(files, limits, root.isFaulty("listen") ? List.of() : listeners));
         List<RouteConfig> routes = new RouteReader(pools, limits).read(root);
         Config config = new Config(
                 engine,
                 frameworkFile,
-                listen,
+                listeners,
                 admin,
                 token,
                 metricsToken,
-                tls,
                 trusted,
                 priorityHeader,
                 deadlineHeader,
@@ -178,7 +177,9 @@ final class ConfigReader {
                     "an admin address beyond loopback needs an admin-token;"
                             + " add admin-token: ${HEADGATE_TOKEN}, or with --to just set HEADGATE_TOKEN");
         }
-        if (!root.isFaulty("listen") && !root.isFaulty("admin") && Addresses.collide(config.listen(), config.admin())) {
+        if (!root.isFaulty("listen")
+                && !root.isFaulty("admin")
+                && config.listeners().stream().anyMatch(each -> Addresses.collide(each.address(), config.admin()))) {
             root.error(root.has("admin") ? "admin" : "listen", "listen and admin need different ports");
         }
     }

@@ -1,9 +1,9 @@
 package headgate.core.config.yaml;
 
-import headgate.core.config.Config;
 import headgate.core.config.Config.AccessLog;
 import headgate.core.config.ConfigException;
 import headgate.core.config.EngineKind;
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.http.ErrorPage;
 import headgate.core.tls.ClientTls;
@@ -16,10 +16,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that name other files. PEM files are loaded, so that a file which passes {@code check} runs. */
 final class FileKeys {
+    private static final int MOST_CERTIFICATES = 1000;
     private static final List<String> LOG_WORDS = List.of("none", "stdout");
 
     private final Path folder;
@@ -33,22 +35,36 @@ final class FileKeys {
         this.folder = folder.toAbsolutePath();
     }
 
-    Config.@Nullable Tls serverTls(Section root) {
-        Section tls = root.optionalSection("tls");
-        if (tls == null) {
-            return null;
+    /** The {@code tls} of a listener, or of the top level: one certificate, or a list. */
+    List<ListenerConfig.Certificate> certificates(Section parent) {
+        if (!parent.hasList("tls")) {
+            Section tls = parent.optionalSection("tls");
+            return tls == null ? List.of() : certificate(tls, error -> parent.error("tls", error));
         }
+        List<Section> sections = parent.sections("tls");
+        if (sections.isEmpty() || sections.size() > MOST_CERTIFICATES) {
+            parent.error("tls", "tls takes 1 to " + MOST_CERTIFICATES + " certificates; for plain HTTP, remove it");
+            sections.forEach(tls -> tls.keys().forEach(tls::ignore));
+            return List.of();
+        }
+        return sections.stream()
+                .flatMap(tls -> certificate(tls, error -> tls.error("cert", error)).stream())
+                .toList();
+    }
+
+    /** Empty after a mistake. */
+    private List<ListenerConfig.Certificate> certificate(Section tls, Consumer<String> onError) {
         Path cert = file(tls, "cert", true);
         Path key = file(tls, "key", true);
         if (cert == null || key == null) {
-            return null;
+            return List.of();
         }
         try {
             Identity.read(cert, key);
         } catch (ConfigException e) {
-            e.errors().forEach(error -> root.error("tls", error));
+            e.errors().forEach(onError);
         }
-        return new Config.Tls(cert, key);
+        return List.of(new ListenerConfig.Certificate(cert, key));
     }
 
     PoolConfig.@Nullable Tls poolTls(Section pool) {

@@ -6,6 +6,7 @@ import static headgate.limits.internal.yaml.Quantities.TIMEOUT;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.PoolConfig.Balance;
 import headgate.core.config.PoolConfig.HostHeader;
@@ -14,7 +15,6 @@ import headgate.core.config.PoolConfig.ServerProtocol;
 import headgate.core.config.ServerUrl;
 import headgate.limits.internal.yaml.Form;
 import headgate.limits.internal.yaml.Section;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class PoolReader {
     private final FileKeys files;
     private final LimitReader limits;
-    private final @Nullable InetSocketAddress listen;
+    private final List<ListenerConfig> listeners;
 
-    /** @param listen null if the file's is faulty */
-    PoolReader(FileKeys files, LimitReader limits, @Nullable InetSocketAddress listen) {
+    /** @param listeners empty if the file's are faulty */
+    PoolReader(FileKeys files, LimitReader limits, List<ListenerConfig> listeners) {
         this.files = files;
         this.limits = limits;
-        this.listen = listen;
+        this.listeners = listeners;
     }
 
     PoolConfig read(String name, Section pool) {
@@ -65,7 +65,7 @@ final class PoolReader {
             if (!servers.add(server)) {
                 pool.warn("servers", server + " is listed twice, and counts once");
             }
-            if (listen != null && Addresses.reaches(server, listen)) {
+            if (listeners.stream().anyMatch(listener -> Addresses.reaches(server, listener.address()))) {
                 pool.error(
                         "servers",
                         server + " is the gateway's own address, so requests would loop;"

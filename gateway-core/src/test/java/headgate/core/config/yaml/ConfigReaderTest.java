@@ -11,6 +11,7 @@ import headgate.core.config.EngineKind;
 import headgate.core.config.HeaderRules;
 import headgate.core.config.LimitConfig;
 import headgate.core.config.LimitConfig.FairBy;
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.Overrides;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.PoolWeights;
@@ -73,10 +74,14 @@ class ConfigReaderTest {
                 .isEqualTo(new Config(
                         EngineKind.REACTIVE,
                         null,
-                        new InetSocketAddress(InetAddress.ofLiteral("0.0.0.0"), 81),
+                        List.of(new ListenerConfig(
+                                new InetSocketAddress(InetAddress.ofLiteral("0.0.0.0"), 81),
+                                List.of(),
+                                false,
+                                null,
+                                false)),
                         new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 82),
                         new Secret("sesame"),
-                        null,
                         null,
                         List.of(new Cidr(InetAddress.ofLiteral("10.0.0.0"), 8)),
                         "X-Priority",

@@ -148,6 +148,10 @@ public final class Section {
         return valueOf(key) instanceof Node.Nothing;
     }
 
+    public boolean hasList(String key) {
+        return valueOf(key) instanceof Node.Items;
+    }
+
     public boolean hasSection(String key) {
         return valueOf(key) instanceof Node.Keys;
     }
