@@ -65,6 +65,29 @@ class ServerPoolTest {
     }
 
     @Test
+    void aSlowerServerGetsFewerCalls() throws Exception {
+        configure(THREE);
+        server(0).took(Duration.ofMillis(100).toNanos(), now);
+        server(1).took(Duration.ofMillis(120).toNanos(), now);
+        server(2).took(Duration.ofSeconds(1).toNanos(), now);
+        assertThat(timesChosen(server(2), 30)).isZero();
+        for (int i = 0; i < 30; i++) {
+            pool.choose(now).enter();
+        }
+        assertThat(pool.servers()).extracting(Server::inFlight).containsExactlyInAnyOrder(15, 14, 1);
+    }
+
+    @Test
+    void anIdleServersSlownessIsForgotten() throws Exception {
+        configure(THREE);
+        for (int i = 0; i < 3; i++) {
+            server(i).took(Duration.ofMillis(i == 2 ? 1000 : 100).toNanos(), now);
+        }
+        pass(Duration.ofSeconds(2));
+        assertThat(timesChosen(server(2), 30)).isEqualTo(10);
+    }
+
+    @Test
     void roundRobinStaysEvenAroundAnUnhealthyServer() throws Exception {
         configure(THREE + ", balance: round-robin, health: {path: /, every: 1s}");
         pool.checked(server(1), "down");

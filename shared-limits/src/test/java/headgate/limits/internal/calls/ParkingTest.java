@@ -1,0 +1,122 @@
+package headgate.limits.internal.calls;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import headgate.limits.internal.calls.Service.Call;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Which open calls stop counting against the limit. */
+class ParkingTest {
+    private static final String ITEM = "GET /items/1";
+
+    private final Service service = new Service();
+
+    @Test
+    void aPollIsParkedOnceOthersOvertakeItAndGivesNoLatency() {
+        service.answer(20, ITEM, 50);
+        Call poll = service.send("GET /poll");
+        service.answer(2, ITEM, 50);
+        assertThat(poll.parked).isFalse();
+        service.answer(3, ITEM, 50);
+        assertThat(poll.parked).isTrue();
+
+        service.pass(20_000);
+        service.reports.clear();
+        poll.end();
+        assertThat(service.reports).isEmpty();
+        assertThat(poll.timer.latencyNanos()).isEqualTo(-1);
+    }
+
+    @Test
+    void aKindThatIsKnownToWaitParksAsItIsSent() {
+        service.answer(20, ITEM, 50);
+        List<Call> first = service.send(20, "GET /poll/");
+        service.answer(6, ITEM, 50);
+        assertThat(first).allMatch(call -> call.parked);
+        assertThat(service.send("GET /poll/99").parked).isTrue();
+        assertThat(service.send(ITEM).parked).isFalse();
+    }
+
+    @Test
+    void nothingIsParkedInAStall() {
+        service.answer(20, ITEM, 50);
+        List<Call> stuck = service.send(20, "GET /items/");
+        service.pass(300);
+        Call unknown = service.send("GET /other");
+        for (int second = 0; second < 30; second++) {
+            service.pass(1000);
+        }
+        assertThat(stuck).noneMatch(call -> call.parked);
+        assertThat(unknown.parked).isFalse();
+    }
+
+    @Test
+    void aServiceThatHasNeverAnsweredHasNothingParked() {
+        List<Call> calls = service.send(20, "GET /items/");
+        service.pass(60_000);
+        assertThat(calls).noneMatch(call -> call.parked);
+    }
+
+    @Test
+    void workThatQueuesIsNotParkedForPingsThatSkipTheQueue() {
+        service.answer(20, ITEM, 50);
+        service.answer(20, "GET /ping", 1);
+        Call queued = service.send(ITEM);
+        service.answer(1500, "GET /ping", 1);
+        assertThat(queued.parked).isFalse();
+    }
+
+    @Test
+    void aSubscriptionIsParkedEvenWithNoOtherCallsAndItsHeartbeatsLeaveItSo() {
+        Call subscription = service.send("GET /events");
+        subscription.flow(1, 5);
+        service.pass(1000);
+        assertThat(subscription.parked).isTrue();
+        subscription.flow(10, 2000);
+        assertThat(subscription.parked).isTrue();
+    }
+
+    @Test
+    void aStreamCountsWhileItIsBusy() {
+        Call stream = service.send("POST /chat");
+        stream.flow(10, 100);
+        assertThat(stream.parked).isFalse();
+        service.pass(2000);
+        assertThat(stream.parked).isTrue();
+        assertThat(service.tracker.streaming()).isZero();
+
+        stream.flow(6, 100);
+        assertThat(stream.parked).isFalse();
+        assertThat(service.tracker.streaming()).isEqualTo(1);
+    }
+
+    @Test
+    void aFeedThatNeverEndsIsParkedForGood() {
+        Call feed = service.send("GET /ticker");
+        feed.flow(95, 100);
+        assertThat(feed.parked).isFalse();
+        feed.flow(15, 100);
+        assertThat(feed.parked).isTrue();
+        feed.flow(100, 100);
+        assertThat(feed.parked).isTrue();
+    }
+
+    @Test
+    void aKeptPermitIsNeverParked() {
+        Call kept = service.send("GET /events");
+        kept.timer.keepPermit();
+        kept.flow(1, 5);
+        service.pass(60_000);
+        assertThat(kept.parked).isFalse();
+    }
+
+    @Test
+    void anIdleUploadIsParkedUntilItIsWhole() {
+        Call upload = service.begin("PUT /file");
+        service.pass(1000);
+        assertThat(upload.parked).isTrue();
+        upload.timer.sent();
+        assertThat(upload.parked).isFalse();
+    }
+}
