@@ -159,7 +159,7 @@
                   <thirdPartyFilename>THIRD-PARTY-NOTICES.txt</thirdPartyFilename>
                   <fileTemplate>${project.basedir}/src/assembly/notices.ftl</fileTemplate>
                   <includedScopes>compile,runtime</includedScopes>
-                  <excludedGroups>^headgate$</excludedGroups>
+                  <excludedGroups>headgate</excludedGroups>
                   <failOnMissing>true</failOnMissing>
                   <force>true</force>
                 </configuration>
