@@ -122,7 +122,7 @@ class ClientLimitTest extends Contract {
         slow.ok("slow");
         busy.response().assertOk("slow");
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
     }
 
     @Test

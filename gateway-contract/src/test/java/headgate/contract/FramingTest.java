@@ -112,7 +112,6 @@ class FramingTest extends Contract {
                 Http.status(200, "Transfer-Encoding: chunked, chunked") + LAST_CHUNK,
                 Http.status(200, "no colon here", length(0)),
                 Http.status(200, "Two Words: x", length(0)),
-                Http.status(200, "Spaced : x", length(0)),
                 Http.status(200, "Content-Length of: 2") + "ab",
                 Http.status(200, "X-Nul: a\0b", length(0)),
                 Http.status(101, "Connection: upgrade", "Upgrade: websocket"));

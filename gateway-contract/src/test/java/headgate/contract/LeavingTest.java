@@ -55,7 +55,8 @@ class LeavingTest extends Contract {
     @Test
     void holdKeepsThePermitUntilTheServerAnswers() {
         start(ONE_PERMIT);
-        for (Consumer<Wire> leave : WAYS) {
+        // A client that has only closed its sending half is still there for the answer.
+        for (Consumer<Wire> leave : List.<Consumer<Wire>>of(Wire::close, Wire::reset)) {
             Wire client = send(post("/work", "order"));
             Exchange work = server.take("/work");
             work.request().assertBody("order");

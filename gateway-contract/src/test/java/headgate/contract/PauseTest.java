@@ -65,7 +65,7 @@ class PauseTest extends Contract {
         Tunnel tunnel = Tunnel.open(connect(), server);
         pause(LONGER);
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
     }
 
     @Test

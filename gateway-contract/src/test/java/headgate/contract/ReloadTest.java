@@ -150,7 +150,7 @@ class ReloadTest extends Contract {
         reload(serversAre(newServer().answerWith("new")), "pools.app.limit.policy: gradient");
         fetch(get("/")).assertOk("new");
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
         events.finish(chunk("data: 1\n\n") + LAST_CHUNK);
         listener.body(eventsHead).assertOk("data: 1\n\n");
         slow.ok("old");

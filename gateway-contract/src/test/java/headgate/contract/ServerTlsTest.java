@@ -53,7 +53,7 @@ class ServerTlsTest extends Contract {
         start(TRUST);
         Tunnel tunnel = Tunnel.open(connect(), server);
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
     }
 
     @Test

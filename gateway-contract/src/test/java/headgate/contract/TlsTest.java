@@ -65,7 +65,7 @@ class TlsTest extends TlsContract {
         startWithTls();
         Tunnel tunnel = Tunnel.open(connectWithTls(), server);
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
         tunnel.server().assertEnds();
     }
 

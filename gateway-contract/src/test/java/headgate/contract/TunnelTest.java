@@ -33,7 +33,7 @@ class TunnelTest extends Contract {
         assertThat(head.fields()).contains("Set-Cookie: a=1", extensions);
         assertThat(head.value("Connection")).isEqualToIgnoringCase("upgrade");
         assertThat(head.names()).contains("upgrade").doesNotContain("content-length", "transfer-encoding");
-        client.close();
+        new Tunnel(client, exchange.wire()).close();
     }
 
     @Test
@@ -44,7 +44,7 @@ class TunnelTest extends Contract {
         assertThat(client.head().status()).isEqualTo(101);
         assertThat(client.read(5)).isEqualTo("hello");
         assertThat(exchange.wire().read(5)).isEqualTo("eager");
-        client.close();
+        new Tunnel(client, exchange.wire()).close();
     }
 
     @Test
@@ -57,7 +57,7 @@ class TunnelTest extends Contract {
         tunnel.server().sendInBackground(down);
         assertThat(digest(tunnel.server().read(up.length()))).isEqualTo(digest(up));
         assertThat(digest(tunnel.client().read(down.length()))).isEqualTo(digest(down));
-        tunnel.client().close();
+        tunnel.close();
     }
 
     @Test
@@ -114,7 +114,7 @@ class TunnelTest extends Contract {
         Tunnel tunnel = Tunnel.open(connect(), server);
         forwarded(get("/meanwhile"));
         tunnel.assertCarries();
-        tunnel.client().close();
+        tunnel.close();
     }
 
     @Test

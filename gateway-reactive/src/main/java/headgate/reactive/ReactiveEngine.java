@@ -63,6 +63,11 @@ public final class ReactiveEngine implements Engine {
     }
 
     @Override
+    public boolean speaksHttp2ToServers() {
+        return true;
+    }
+
+    @Override
     public void check(Config config) throws ConfigException {
         try {
             run(config.frameworkFile(), (_, _) -> new NoServer()).close();
@@ -93,6 +98,11 @@ public final class ReactiveEngine implements Engine {
         @Override
         public void stopAccepting() {
             server.stopAccepting();
+        }
+
+        @Override
+        public void runAsRequest(Runnable task) {
+            server.runOnLoop(task);
         }
 
         @Override

@@ -20,6 +20,13 @@ public record Tunnel(Wire client, Wire server) {
         return new Tunnel(client, exchange.wire());
     }
 
+    /** The client closes, and the server does when it sees that. Until then the tunnel is only half closed. */
+    public void close() {
+        client.close();
+        server.assertEnds();
+        server.close();
+    }
+
     public void assertCarries() {
         client.send("up");
         assertThat(server.read(2)).isEqualTo("up");

@@ -3,6 +3,7 @@ package headgate.reactive.call;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
+import headgate.core.http.Fields;
 import headgate.core.http.Framing;
 import headgate.limits.Ticket;
 import headgate.reactive.client.ClientExchange;
@@ -217,6 +218,20 @@ public final class CallDriver {
         }
     }
 
+    /** The server's half of a tunnel has been passed on to its end. The action runs once the client's half has too. */
+    public void whenTunnelEnds(Runnable action) {
+        if (exchange == null) {
+            action.run();
+        } else {
+            exchange.whenSettled(action);
+        }
+    }
+
+    /** True if a client that ends its input now counts as having left. */
+    public boolean clientEndedInput() {
+        return over || awaitsServerOnly || call.clientEndedInput();
+    }
+
     /** The client has gone, or the listener no longer wants this call. Safe to repeat. */
     public void clientLeft() {
         if (over || left) {
@@ -234,7 +249,13 @@ public final class CallDriver {
     }
 
     private void abort() {
+        Fields trailers = call.abortTrailers();
         close();
+        if (answer != null && trailers != null && !left && !answer.body().hasEnded()) {
+            answer.body().end(trailers);
+            answer.body().deliver();
+            return;
+        }
         if (answer != null) {
             answer.body().fail(lastFailure);
             answer.body().deliver();

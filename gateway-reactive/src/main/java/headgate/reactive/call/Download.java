@@ -18,12 +18,11 @@ public final class Download extends Pump {
     private final boolean bodiless;
     private final Consumer<@Nullable Failure> done;
 
-    /** The call's, or this download's own once a response with no call has had to wait. */
+    /** The call's, or this download's own once it has had to wait with no call running. */
     private @Nullable DeadlineWatch watch;
 
-    private final boolean ownsWatch;
+    private boolean ownsWatch;
     private boolean ended;
-    private boolean succeeded;
 
     /** {@code done} gets null once the socket has taken the last byte. */
     public Download(
@@ -36,12 +35,7 @@ public final class Download extends Pump {
         this.to = client.outbox();
         this.bodiless = response.length() == 0;
         this.watch = callWatch;
-        this.ownsWatch = callWatch == null;
         this.done = done;
-    }
-
-    public boolean succeeded() {
-        return succeeded;
     }
 
     @Override
@@ -54,14 +48,13 @@ public final class Download extends Pump {
 
     @Override
     protected void turn() {
-        if (!ended && to.isDrained() && (!from.isEmpty() || from.hasEnded())) {
+        if (!ended && !to.isBlocked() && (!from.isEmpty() || from.hasEnded())) {
             send();
         }
         Failure failure = from.failure();
         if (failure != null) {
             fail(failure);
         } else if (ended && to.isDrained()) {
-            succeeded = true;
             stop();
             done.accept(null);
         } else if (!isStopped()) {
@@ -85,12 +78,13 @@ public final class Download extends Pump {
     }
 
     private void report() {
-        if (watch == null) {
+        if (watch == null || watch.isStopped()) {
+            ownsWatch = true;
             watch = new DeadlineWatch(client.loop(), client.newDeadlines(), this::fail);
         }
         Leg toClient = watch.deadlines().toClient();
         toClient.moved(to.takeSent());
-        toClient.waiting(!to.isDrained());
+        toClient.waiting(to.isBlocked());
         watch.update();
     }
 

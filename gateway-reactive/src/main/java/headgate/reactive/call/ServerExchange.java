@@ -4,12 +4,14 @@ import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
 import headgate.core.http.Fields;
+import headgate.core.http.Protocol;
 import headgate.core.http.WireLimits;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.server.ResponseHead;
 import headgate.reactive.server.ServerCodec;
 import headgate.reactive.server.ServerConnections;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
     private @Nullable ServerCodec server;
     private @Nullable Upload upload;
     private @Nullable ResponseHead head;
+    private @Nullable Failure failure;
+    private Runnable settled = () -> {};
+    private boolean clientHalfEnded;
     private boolean responded;
     private boolean reusable;
     private boolean tunnel;
@@ -49,7 +54,7 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
         if (server == null) {
             fail(Failure.OUT_OF_SOCKETS);
         } else {
-            server.connect();
+            server.connect(forward);
         }
     }
 
@@ -58,6 +63,7 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
         ServerCodec codec = Objects.requireNonNull(server);
         call.connected(reused);
         codec.writeHead(driver.method(), forward);
+        forward.uploadedBefore().forEach(piece -> codec.outbox().write(Unpooled.wrappedBuffer(piece)));
         upload = driver.upload(forward.framing(), codec.outbox());
         if (forward.expectsContinue()) {
             driver.client().sendContinue();
@@ -72,23 +78,35 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
 
     @Override
     public void data(ByteBuf piece) {
-        // The core hears of the head first, and then of the pieces that came with it.
-        if (responded && piece.isReadable()) {
-            call.downloaded(piece.readableBytes());
-        }
+        count(piece);
         body.add(piece);
     }
 
     @Override
+    public void copyData(ByteBuf piece) {
+        count(piece);
+        body.addCopy(piece);
+    }
+
+    /** The core hears of the head first, and then of the pieces that came with it. */
+    private void count(ByteBuf piece) {
+        if (responded && piece.isReadable()) {
+            call.downloaded(piece.readableBytes());
+        }
+    }
+
+    @Override
     public void end(@Nullable Fields trailers) {
-        if (body.failure() == null) {
+        if (failure == null) {
             body.end(trailers);
         }
     }
 
     @Override
-    public void broke(Failure failure) {
-        body.fail(failure);
+    public void broke(Failure cause) {
+        if (failure == null) {
+            failure = cause;
+        }
     }
 
     /** Acts on all that one read brought, so that a head and its body reach the client in one write. */
@@ -99,23 +117,30 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
         } else {
             settleIfWhole();
         }
-        Failure failure = body.failure();
-        if (failure != null) {
-            fail(failure);
-        } else if (responded) {
+        if (responded) {
             body.deliver();
             reportWait();
+        }
+        if (failure != null && !(responded && body.hasEnded())) {
+            fail(failure);
         }
     }
 
     private void respond(ResponseHead response) {
-        if (upload == null || (response.status() < 200 && !upload.isComplete())) {
-            // An answer to nothing, or a change of protocol in the middle of the request.
+        if (upload == null) {
             fail(Failure.BAD_RESPONSE);
             return;
         }
+        if (response.status() < 200 && !upload.isComplete()) {
+            // The protocol changes only after the request's body.
+            upload.whenComplete(this::readComplete);
+            body.regulate();
+            return;
+        }
         responded = true;
-        Step step = call.responded(response.status(), response.protocol(), response.fields());
+        Step step = response.protocol() == Protocol.HTTP_2
+                ? call.respondedHttp2(response.status(), response.fields(), response.endsStream())
+                : call.responded(response.status(), response.protocol(), response.fields());
         if (step instanceof Step.Relay || step instanceof Step.Tunnel) {
             reusable = step instanceof Step.Relay relay && relay.keepsServer();
             tunnel = step instanceof Step.Tunnel;
@@ -131,34 +156,64 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
 
     /** Frees the permit and the connection as soon as the last byte is read, whatever the client has taken. */
     private void settleIfWhole() {
-        if (server == null || upload == null || !body.hasEnded()) {
+        if (tunnel && failure != null) {
+            // A tunnel has no framing, so any close ends it in order.
+            body.end(null);
+        }
+        if (server == null || upload == null || !responded || !body.hasEnded()) {
+            return;
+        }
+        if (tunnel && failure == null && !clientHalfEnded) {
             return;
         }
         ServerCodec codec = server;
         server = null;
         upload.stop();
+        Fields trailers = body.trailers();
+        if (trailers != null) {
+            call.trailers(trailers);
+        }
         call.serverFinished();
         if (reusable && upload.isComplete()) {
             codec.recycle();
         } else {
             codec.close();
         }
+        settled.run();
     }
 
+    /** Each half of a tunnel ends on its own, and the peer is told. */
     void openTunnel(Inbox fromClient) {
         if (server != null && upload != null) {
+            ServerCodec codec = server;
             upload.stop();
-            upload = new Upload(driver, fromClient, server.outbox(), Upload.Kind.TUNNEL);
+            upload = new Upload(driver, fromClient, codec.outbox(), Upload.Kind.TUNNEL);
+            upload.whenComplete(() -> {
+                clientHalfEnded = true;
+                codec.endOutput();
+                settleIfWhole();
+            });
             upload.start();
+        }
+    }
+
+    /** Runs the action once both halves of the tunnel have ended. */
+    void whenSettled(Runnable action) {
+        if (server == null) {
+            action.run();
+        } else {
+            settled = action;
         }
     }
 
     /** The client has closed. What it sent before still reaches the server, and then {@code sent} runs. */
     void closeTunnel(Runnable sent) {
-        if (server == null || upload == null) {
+        if (server == null || upload == null || upload.isComplete()) {
             sent.run();
         } else {
-            upload.finishWith(sent);
+            settled = sent;
+            upload.whenComplete(sent);
+            upload.sendRest();
         }
     }
 
@@ -181,13 +236,13 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
     @Override
     public int allowance() {
         if (readAhead == UNASKED) {
-            readAhead = server != null && !tunnel && call.mayReadAhead() ? WireLimits.READ_AHEAD : 0;
+            readAhead = server != null && responded && !tunnel && call.mayReadAhead() ? WireLimits.READ_AHEAD : 0;
         }
         return readAhead;
     }
 
-    private void fail(Failure failure) {
-        driver.exchangeFailed(this, failure);
+    private void fail(Failure cause) {
+        driver.exchangeFailed(this, cause);
     }
 
     /** Closes the connection if this exchange still has it. What has been read stays in the body. Safe to repeat. */

@@ -21,6 +21,10 @@ final class Upload extends Pump {
     private final CallDriver driver;
     private final Outbox to;
     private final Kind kind;
+
+    /** True while bytes must leave even if the server holds earlier ones back, as the head must at the start. */
+    private boolean mustSend = true;
+
     private boolean ended;
     private @Nullable Runnable whenComplete;
 
@@ -42,9 +46,14 @@ final class Upload extends Pump {
         super.start();
     }
 
+    /** Runs the action once the socket has taken the last byte, in place of any earlier one. */
+    void whenComplete(Runnable action) {
+        whenComplete = action;
+    }
+
     /** No more will come. Sends what is held now, since the client's side is about to drop it. */
-    void finishWith(Runnable sent) {
-        whenComplete = sent;
+    void sendRest() {
+        mustSend = true;
         from.end(null);
         run();
     }
@@ -56,7 +65,8 @@ final class Upload extends Pump {
             fail(failure);
             return;
         }
-        if (!ended && (to.isDrained() || whenComplete != null)) {
+        if (!ended && (mustSend || (!to.isBlocked() && (!from.isEmpty() || from.hasEnded())))) {
+            mustSend = false;
             send();
         }
         if (isStopped()) {
@@ -64,8 +74,8 @@ final class Upload extends Pump {
         }
         Deadlines deadlines = driver.call().deadlines();
         deadlines.toServer().moved(to.takeSent());
-        deadlines.toServer().waiting(!to.isDrained());
-        deadlines.fromClient().waiting(!ended && to.isDrained());
+        deadlines.toServer().waiting(to.isBlocked());
+        deadlines.fromClient().waiting(!ended && !to.isBlocked());
         driver.watch().update();
         if (whenComplete != null && isComplete()) {
             stop();
@@ -75,7 +85,7 @@ final class Upload extends Pump {
 
     private void send() {
         for (ByteBuf piece = from.poll(); piece != null; piece = from.poll()) {
-            if (kind != Kind.HELD && !driver.call().uploaded(piece.readableBytes())) {
+            if (kind != Kind.HELD && !driver.call().uploaded(piece.nioBuffer())) {
                 piece.release();
                 fail(Failure.BODY_TOO_LARGE);
                 return;
@@ -90,6 +100,12 @@ final class Upload extends Pump {
             to.end(from.trailers());
         }
         to.flush();
+    }
+
+    @Override
+    protected void stopped() {
+        driver.call().deadlines().fromClient().waiting(false);
+        driver.call().deadlines().toServer().waiting(false);
     }
 
     @Override

@@ -41,6 +41,9 @@ public abstract class ClientExchange implements RequestHead, Inbox.Source {
     /** Gives up HTTP for good, and returns the client's bytes from the end of the request on. */
     public abstract Inbox upgrade();
 
+    /** Tells the client of a tunnel that no more will come, and goes on reading from it. */
+    public abstract void endOutput();
+
     /** The whole response has been sent. */
     public abstract void finish();
 
@@ -103,6 +106,11 @@ public abstract class ClientExchange implements RequestHead, Inbox.Source {
     public final void sendHead(ClientResponse answer) {
         continueSettled = true;
         writeHead(answer);
+    }
+
+    /** True if the client has left by ending its input. */
+    final boolean endedInput() {
+        return handler == null || !body.hasEnded() || handler.clientEndedInput();
     }
 
     /** The connection or the stream has closed. */

@@ -45,7 +45,7 @@ public final class ClientSocket {
         });
         alarm.set(limits.headTimeout().toNanos());
         if (tls == null) {
-            Http1Connection.serve(this);
+            PlainStart.serve(this);
         } else {
             TlsHandshake.serve(this, tls);
         }

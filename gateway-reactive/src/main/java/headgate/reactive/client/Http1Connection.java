@@ -11,23 +11,24 @@ import headgate.reactive.io.Inbox;
 import headgate.reactive.io.NettyFields;
 import headgate.reactive.io.Transport;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMessageDecoderResult;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.ssl.SslCloseCompletionEvent;
-import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A client's HTTP/1 connection, which serves one request at a time. */
 final class Http1Connection extends ChannelInboundHandlerAdapter {
+    /** A client that has ended its input may have closed. It then answers the first bytes that it gets with a reset. */
+    private static final Duration RESET_POLL = Duration.ofMillis(100);
+
     private enum Phase {
         /** Between requests. */
         IDLE,
@@ -44,6 +45,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     private Phase phase = Phase.HEAD;
     private @Nullable Http1Exchange exchange;
     private @Nullable Inbox tunnel;
+    private boolean inputEnded;
 
     private Http1Connection(ClientSocket socket) {
         this.socket = socket;
@@ -54,6 +56,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     static void serve(ClientSocket socket) {
         Http1Connection connection = new Http1Connection(socket);
         socket.onAlarm(connection::timedOut);
+        socket.channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
         socket.channel.pipeline().addLast(connection.decoder, connection);
     }
 
@@ -127,6 +130,20 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         if (decoder.isFull()) {
             pause(true);
         }
+        chargeInput();
+    }
+
+    /** While a request is served, its call pays for its head. */
+    private void chargeInput() {
+        boolean awaitsHead = phase == Phase.IDLE || phase == Phase.HEAD;
+        if (socket.connection.holdsInput(awaitsHead ? decoder.keptBytes() : 0)) {
+            return;
+        }
+        if (decoder.hasBegun()) {
+            refuse(Reason.MEMORY_EXHAUSTED);
+        } else {
+            closeGently();
+        }
     }
 
     void pause(boolean paused) {
@@ -136,6 +153,9 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     Inbox upgrade() {
         tunnel = new Inbox(this::pause);
         decoder.stopParsing(socket);
+        if (inputEnded) {
+            socket.loop.later(this::endTunnelInput);
+        }
         return tunnel;
     }
 
@@ -144,7 +164,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         exchange = null;
         outbox.writtenBy(null);
         finished.body().discard();
-        if (closes || tunnel != null || finished.body().failure() != null) {
+        if (closes || inputEnded || tunnel != null || finished.body().failure() != null) {
             closeGently();
         } else if (finished.body().hasEnded()) {
             awaitNext();
@@ -158,6 +178,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         phase = Phase.IDLE;
         setAlarm(socket.limits.idleTimeout());
         decoder.parseNext(socket);
+        chargeInput();
     }
 
     /** Answers what never became a request. */
@@ -186,11 +207,10 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         }
         pause(false);
         setAlarm(WireLimits.LINGER);
-        SslHandler tls = socket.channel.pipeline().get(SslHandler.class);
-        ChannelFuture sent = tls == null ? socket.channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
-        sent.addListener(_ -> {
-            ChannelFuture _ = socket.channel.shutdownOutput();
-        });
+        ChannelFuture sent = Transport.endOutput(socket.channel);
+        if (inputEnded) {
+            sent.addListener(_ -> Transport.cut(socket.channel));
+        }
     }
 
     private void setAlarm(Duration timeout) {
@@ -200,7 +220,9 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void timedOut() {
-        if (phase == Phase.HEAD && decoder.hasBegun()) {
+        if (phase == Phase.SERVING && !socket.loop.transport.wasReset(socket.channel)) {
+            setAlarm(RESET_POLL);
+        } else if (phase == Phase.HEAD && decoder.hasBegun()) {
             refuse(Reason.CLIENT_TIMEOUT);
         } else {
             ChannelFuture _ = socket.channel.close();
@@ -209,9 +231,33 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        // TLS's form of a half-close.
-        if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+        // Later, so that the bytes which came before it have been passed on.
+        if (Transport.isEndOfInput(socket.channel, event)) {
+            socket.loop.later(this::endOfInput);
+        } else if (Transport.isTlsGoodbye(event)) {
             socket.loop.later(() -> Transport.cut(socket.channel));
+        }
+    }
+
+    private void endOfInput() {
+        if (inputEnded) {
+            return;
+        }
+        inputEnded = true;
+        if (exchange != null && tunnel != null) {
+            endTunnelInput();
+        } else if (exchange == null || exchange.endedInput()) {
+            Transport.cut(socket.channel);
+        }
+        if (phase == Phase.SERVING) {
+            setAlarm(RESET_POLL);
+        }
+    }
+
+    private void endTunnelInput() {
+        if (tunnel != null) {
+            tunnel.end(null);
+            tunnel.deliver();
         }
     }
 

@@ -4,6 +4,8 @@ import headgate.core.http.Protocol;
 import headgate.reactive.io.HeadText;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Outbox;
+import headgate.reactive.io.Transport;
+import io.netty.channel.ChannelFuture;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
@@ -93,6 +95,11 @@ final class Http1Exchange extends ClientExchange {
     @Override
     public Inbox upgrade() {
         return connection.upgrade();
+    }
+
+    @Override
+    public void endOutput() {
+        ChannelFuture _ = Transport.endOutput(socket().channel);
     }
 
     @Override

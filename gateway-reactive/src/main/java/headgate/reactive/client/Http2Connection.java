@@ -3,14 +3,13 @@ package headgate.reactive.client;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
 import headgate.reactive.io.Faults;
+import headgate.reactive.io.Http2Handler;
 import headgate.reactive.io.Transport;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.http2.Http2CodecUtil;
-import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2EventAdapter;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -22,23 +21,22 @@ import io.netty.util.collection.IntObjectMap;
 
 /** A client's HTTP/2 connection. Netty keeps the protocol's rules; each stream becomes an {@link Http2Exchange}. */
 final class Http2Connection extends Http2EventAdapter {
-    /** Every stream can fill its own window, so one that waits in a queue holds up no other. */
-    private static final int WINDOW = WireLimits.MAX_STREAMS * Http2CodecUtil.DEFAULT_WINDOW_SIZE;
-
     /** Resets within one window that are a flood, whatever the client has open. */
     private static final int RESET_FLOOD = 10 * WireLimits.MAX_RESETS;
 
     private final ClientSocket socket;
-    private final Http2ConnectionHandler handler;
+    private final Http2Handler handler;
     private final IntObjectMap<Http2Exchange> exchanges = new IntObjectHashMap<>();
-    private boolean windowOpened;
+    private final UnfinishedFrames input;
     private boolean leaving;
     private int resets;
     private long resetsSince = System.nanoTime();
 
     private Http2Connection(ClientSocket socket) {
         this.socket = socket;
-        this.handler = Http2ServerHandler.create(socket.limits.maxHead(), this, this::clientErred);
+        this.input = new UnfinishedFrames(socket);
+        this.handler = Http2Handler.towardsClient(
+                socket.loop, socket.channel, socket.limits.maxHead(), this, this::clientErred);
     }
 
     static void serve(ClientSocket socket) {
@@ -47,7 +45,7 @@ final class Http2Connection extends Http2EventAdapter {
         connection.liftStreamBound();
         socket.onAlarm(connection::close);
         socket.onDrain(connection::goAway);
-        socket.channel.pipeline().addLast(connection.handler, new ChannelInboundHandlerAdapter() {
+        socket.channel.pipeline().addLast(connection.input, connection.handler, new ChannelInboundHandlerAdapter() {
             @Override
             public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
                 Faults.reportIfOurs(cause);
@@ -59,20 +57,13 @@ final class Http2Connection extends Http2EventAdapter {
         }
     }
 
-    Http2ConnectionHandler handler() {
+    Http2Handler handler() {
         return handler;
     }
 
     @Override
     public void onSettingsRead(ChannelHandlerContext context, Http2Settings settings) throws Http2Exception {
-        if (!windowOpened) {
-            windowOpened = true;
-            handler.connection()
-                    .local()
-                    .flowController()
-                    .incrementWindowSize(
-                            handler.connection().connectionStream(), WINDOW - Http2CodecUtil.DEFAULT_WINDOW_SIZE);
-        }
+        handler.openWindow();
     }
 
     @Override
@@ -100,10 +91,10 @@ final class Http2Connection extends Http2EventAdapter {
         if (exchange != null) {
             exchange.readTrailers(headers, endOfStream);
         } else if (exchanges.size() >= WireLimits.MAX_STREAMS) {
-            ChannelFuture _ = handler.resetStream(context, id, Http2Error.REFUSED_STREAM.code(), context.newPromise());
+            handler.reset(handler.connection().stream(id), Http2Error.REFUSED_STREAM);
             return;
         } else {
-            exchange = new Http2Exchange(socket, this, context, handler.connection().stream(id), headers, endOfStream);
+            exchange = new Http2Exchange(socket, this, handler.connection().stream(id), headers, endOfStream);
             exchanges.put(id, exchange);
             socket.alarm.clear();
         }

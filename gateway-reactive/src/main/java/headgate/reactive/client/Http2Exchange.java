@@ -6,11 +6,10 @@ import headgate.reactive.io.Inbox;
 import headgate.reactive.io.NettyFields;
 import headgate.reactive.io.Outbox;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
@@ -20,7 +19,6 @@ import java.util.Objects;
 /** A request and its response on an HTTP/2 stream. */
 final class Http2Exchange extends ClientExchange {
     private final Http2Connection connection;
-    private final ChannelHandlerContext context;
     private final Http2Stream stream;
     private final HttpHeaders headers;
     private final Http2Outbox outbox;
@@ -34,16 +32,14 @@ final class Http2Exchange extends ClientExchange {
     Http2Exchange(
             ClientSocket socket,
             Http2Connection connection,
-            ChannelHandlerContext context,
             Http2Stream stream,
             Http2Headers headers,
             boolean endOfStream) {
         super(socket);
         this.connection = connection;
-        this.context = context;
         this.stream = stream;
         this.headers = NettyFields.of(headers).headers();
-        this.outbox = new Http2Outbox(connection.handler(), context, stream);
+        this.outbox = new Http2Outbox(connection.handler(), stream);
         this.method = Objects.toString(headers.method(), "");
         this.target = Objects.toString(headers.path(), "");
         this.continues = !endOfStream;
@@ -97,17 +93,10 @@ final class Http2Exchange extends ClientExchange {
     /** A stream is paused by leaving its window unfilled. */
     @Override
     public void pause(boolean paused) {
-        if (paused || owed == 0) {
-            return;
-        }
-        int bytes = owed;
-        owed = 0;
-        try {
-            if (connection.handler().connection().local().flowController().consumeBytes(stream, bytes)) {
-                context.channel().flush();
-            }
-        } catch (Http2Exception e) {
-            connection.handler().onError(context, false, e);
+        if (!paused) {
+            int bytes = owed;
+            owed = 0;
+            connection.handler().giveBack(stream, bytes);
         }
     }
 
@@ -128,12 +117,13 @@ final class Http2Exchange extends ClientExchange {
 
     @Override
     void writeContinue() {
-        outbox.sendContinue();
+        outbox.beginResponse(HttpResponseStatus.CONTINUE.code(), _ -> {});
+        outbox.flush();
     }
 
     @Override
     void writeHead(ClientResponse answer) {
-        outbox.begin(answer.status(), answer.fields());
+        outbox.beginResponse(answer.status(), answer.fields());
         if (answer.closes()) {
             connection.goAway();
         }
@@ -144,6 +134,11 @@ final class Http2Exchange extends ClientExchange {
         throw new IllegalStateException("HTTP/2 has no 101");
     }
 
+    @Override
+    public void endOutput() {
+        throw new IllegalStateException("HTTP/2 has no tunnels");
+    }
+
     /** Tells a client that is still sending to stop, and to keep the response (RFC 9113 8.1). */
     @Override
     public void finish() {
@@ -152,16 +147,14 @@ final class Http2Exchange extends ClientExchange {
 
     @Override
     public void abort() {
+        // The reset drops what Netty has not yet written.
+        socket().channel.flush();
         reset(Http2Error.INTERNAL_ERROR);
     }
 
     private void reset(Http2Error error) {
         body().discard();
         outbox.release();
-        if (stream.state() != Http2Stream.State.CLOSED) {
-            ChannelFuture _ =
-                    connection.handler().resetStream(context, stream.id(), error.code(), context.newPromise());
-            context.channel().flush();
-        }
+        connection.handler().reset(stream, error);
     }
 }

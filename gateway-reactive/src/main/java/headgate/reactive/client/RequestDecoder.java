@@ -18,6 +18,9 @@ final class RequestDecoder extends HttpRequestDecoder {
     /** A held connection is still read, to notice the client leaving, until this much is waiting. */
     private static final int MAX_WAITING = 16 * 1024;
 
+    /** Up to this size, what the parser keeps of earlier heads is part of a connection's fixed cost. */
+    private static final int SMALL_HEAD = 2048;
+
     private enum Input {
         HTTP,
         HELD,
@@ -27,6 +30,9 @@ final class RequestDecoder extends HttpRequestDecoder {
 
     private Input input = Input.HTTP;
     private boolean begun;
+    private boolean inHead = true;
+    private int headBytes;
+    private int largestHead;
 
     RequestDecoder(int maxHead) {
         super(new HttpDecoderConfig()
@@ -39,6 +45,11 @@ final class RequestDecoder extends HttpRequestDecoder {
     /** True if any of the next request has arrived. */
     boolean hasBegun() {
         return begun;
+    }
+
+    /** What is kept of an unfinished head, and the parser's line buffer, which never shrinks. */
+    long keptBytes() {
+        return (begun ? 2L * headBytes + actualReadableBytes() : 0) + (largestHead > SMALL_HEAD ? largestHead : 0);
     }
 
     boolean isFull() {
@@ -86,10 +97,18 @@ final class RequestDecoder extends HttpRequestDecoder {
             case HTTP -> {
                 // Some clients end a body with a spare empty line, which begins nothing.
                 begun = begun || in.forEachByte(ByteProcessor.FIND_NON_CRLF) >= 0;
+                int before = in.readerIndex();
                 super.decode(context, in, out);
+                if (inHead) {
+                    headBytes += begun ? in.readerIndex() - before : 0;
+                    largestHead = Math.max(largestHead, headBytes);
+                    inHead = out.isEmpty();
+                }
                 if (!out.isEmpty() && out.getLast() instanceof LastHttpContent) {
                     input = Input.HELD;
                     begun = false;
+                    inHead = true;
+                    headBytes = 0;
                 }
             }
             case HELD -> {}
@@ -110,6 +129,12 @@ final class RequestDecoder extends HttpRequestDecoder {
     public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
         super.channelRead(context, bytes);
         context.fireChannelReadComplete();
+    }
+
+    /** At the end of input, the inherited method would drop the bytes that wait for a tunnel. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        context.fireUserEventTriggered(event);
     }
 
     /** The inherited method would read on while the connection is paused. */

@@ -43,6 +43,10 @@ public final class DeadlineWatch {
         }
     }
 
+    public boolean isStopped() {
+        return stopped;
+    }
+
     /** Safe to repeat. */
     public void stop() {
         stopped = true;

@@ -1,46 +1,59 @@
 package headgate.reactive.io;
 
+import headgate.core.call.Step;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
 import headgate.core.http.Trailers;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionEncoder;
-import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.AsciiString;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a response on an HTTP/2 stream. The latest frame is held until the flush, so that it can end the stream. */
+/** Writes a message on an HTTP/2 stream. The latest frame is held until the flush, so that it can end the stream. */
 public final class Http2Outbox extends Outbox {
     private static final int FRAME_HEAD = Http2CodecUtil.FRAME_HEADER_LENGTH;
 
+    /** Up to this many bytes wait for the connection's next flush. */
+    private static final int MAX_DEFERRED = 8 * 1024;
+
+    private final Http2Handler handler;
     private final Http2ConnectionEncoder encoder;
     private final ChannelHandlerContext context;
     private final Http2Stream stream;
     private @Nullable Http2Headers heldHeaders;
     private @Nullable ByteBuf heldData;
 
-    public Http2Outbox(Http2ConnectionHandler handler, ChannelHandlerContext context, Http2Stream stream) {
+    /** What is unsent has not yet been offered to the peer. */
+    private boolean deferred;
+
+    private boolean queued;
+
+    public Http2Outbox(Http2Handler handler, Http2Stream stream) {
+        this.handler = handler;
         this.encoder = handler.encoder();
-        this.context = context;
+        this.context = handler.context();
         this.stream = stream;
     }
 
-    public void sendContinue() {
-        begin(HttpResponseStatus.CONTINUE.code(), _ -> {});
-        flush();
-    }
-
-    public void begin(int status, Fields fields) {
+    public void beginResponse(int status, Fields fields) {
         heldHeaders = new DefaultHttp2Headers(false).status(Integer.toString(status));
         fields.forEach(into(heldHeaders));
+    }
+
+    public void beginRequest(String method, Step.Forward forward) {
+        heldHeaders = new DefaultHttp2Headers(false)
+                .method(method)
+                .scheme(forward.endpoint().scheme())
+                .authority(forward.authority())
+                .path(new AsciiString(forward.target()));
+        forward.writeFields(into(heldHeaders));
     }
 
     @Override
@@ -64,7 +77,33 @@ public final class Http2Outbox extends Outbox {
     @Override
     public void flush() {
         writeHeld(false);
-        context.channel().flush();
+        if (unsent() > MAX_DEFERRED) {
+            deferred = false;
+            context.channel().flush();
+        } else {
+            deferred = true;
+            if (!queued) {
+                queued = true;
+                handler.flushSoon(this);
+            }
+        }
+    }
+
+    void flushing() {
+        queued = false;
+    }
+
+    /** The connection has been flushed, so whatever is still unsent is held back by the peer. */
+    void flushed() {
+        deferred = queued;
+        if (isBlocked()) {
+            wakeWriter();
+        }
+    }
+
+    @Override
+    public boolean isBlocked() {
+        return !deferred && super.isBlocked();
     }
 
     /** Drops what has not been flushed. */

@@ -64,7 +64,9 @@ public final class Inbox {
     public void addCopy(ByteBuf piece) {
         int size = piece.readableBytes();
         ByteBuf last = pieces.peekLast();
-        if (last != null && last.writableBytes() >= size) {
+        if (discarding) {
+            hadBytes |= size > 0;
+        } else if (last != null && last.writableBytes() >= size) {
             last.writeBytes(piece);
             bytes += size;
         } else if (size > 0) {

@@ -28,6 +28,21 @@ public abstract class Outbox {
         return unsent == 0;
     }
 
+    /** True while the peer holds bytes back. The writer must then wait. */
+    public boolean isBlocked() {
+        return unsent > 0;
+    }
+
+    final long unsent() {
+        return unsent;
+    }
+
+    final void wakeWriter() {
+        if (writer != null) {
+            writer.run();
+        }
+    }
+
     /** The bytes that the socket has taken since this was last asked. */
     public final long takeSent() {
         long sent = newlySent;
@@ -41,9 +56,7 @@ public abstract class Outbox {
             if (done.isSuccess()) {
                 unsent -= size;
                 newlySent += size;
-                if (writer != null) {
-                    writer.run();
-                }
+                wakeWriter();
             }
         });
     }

@@ -1,6 +1,7 @@
 package headgate.reactive.io;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
@@ -13,9 +14,14 @@ import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProtocols;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -25,6 +31,8 @@ public enum Transport {
         // The kernel reports room only once much of a send buffer is free, and that buffer grows to megabytes. Holding
         // back less lets a slow client's progress be seen within its stall timeout.
         private static final long UNSENT_IN_KERNEL = 32 * 1024;
+
+        private static final int TCP_CLOSE = 7;
 
         @Override
         public IoHandlerFactory handlers() {
@@ -41,6 +49,11 @@ public enum Transport {
         @Override
         public SocketChannel newSocket() {
             return new EpollSocketChannel();
+        }
+
+        @Override
+        public boolean wasReset(SocketChannel halfClosed) {
+            return ((EpollSocketChannel) halfClosed).tcpInfo().state() == TCP_CLOSE;
         }
 
         @Override
@@ -89,6 +102,30 @@ public enum Transport {
         }
     }
 
+    /** Shuts the sending half, behind what has been written. The result completes once that has been sent. */
+    public static ChannelFuture endOutput(DuplexChannel channel) {
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        ChannelFuture sent = tls == null ? channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
+        return sent.addListener(_ -> {
+            ChannelFuture _ = channel.shutdownOutput();
+        });
+    }
+
+    /** True for a pipeline's event which says that the peer will send no more, and may still read. */
+    public static boolean isEndOfInput(Channel channel, Object event) {
+        return event instanceof ChannelInputShutdownEvent || (isTlsGoodbye(event) && speaksTls13(channel));
+    }
+
+    /** A peer may send it and leave the socket open. Before TLS 1.3 it ends both directions. */
+    public static boolean isTlsGoodbye(Object event) {
+        return event instanceof SslCloseCompletionEvent closed && closed.isSuccess();
+    }
+
+    private static boolean speaksTls13(Channel channel) {
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        return tls != null && tls.engine().getSession().getProtocol().equals(SslProtocols.TLS_v1_3);
+    }
+
     /** Cuts with a reset, the only sign of a broken body that is ended by closing. */
     public static void reset(Channel channel) {
         if (channel.isActive()) {
@@ -103,6 +140,11 @@ public enum Transport {
 
     /** Throws {@link ChannelException} if the process has no descriptor to spare. */
     public abstract SocketChannel newSocket();
+
+    /** Netty stops watching a socket whose input has ended. Where this cannot tell, the next write will fail. */
+    public boolean wasReset(SocketChannel halfClosed) {
+        return false;
+    }
 
     /** Reads once without waiting, to catch a close that the loop has not yet seen. False means discard. */
     public abstract boolean isQuiet(SocketChannel idle, ByteBuffer scratch);

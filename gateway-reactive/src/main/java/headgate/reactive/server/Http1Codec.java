@@ -17,13 +17,13 @@ import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -62,22 +62,22 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
     }
 
     @Override
-    public void connect() {
+    public void connect(Step.Forward forward) {
         if (connected) {
             Objects.requireNonNull(listener).connected(true);
         } else {
             channel.pipeline().addLast(decoder, this);
-            Dial.start(loop, channel, endpoint, this::dialEnded);
+            Dial.start(loop, channel, endpoint, cause -> dialEnded(forward, cause));
         }
     }
 
-    private void dialEnded(@Nullable Failure failure) {
+    private void dialEnded(Step.Forward forward, @Nullable Throwable cause) {
         Listener waiting = listener;
-        if (waiting != null && failure == null) {
+        if (waiting != null && cause == null) {
             connected = true;
             waiting.connected(false);
-        } else if (waiting != null && failure != null) {
-            waiting.broke(failure);
+        } else if (waiting != null && cause != null) {
+            waiting.broke(forward.connectFailure(cause));
             waiting.readComplete();
         }
     }
@@ -98,6 +98,11 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
     @Override
     public void pause(boolean paused) {
         channel.config().setAutoRead(!paused);
+    }
+
+    @Override
+    public void endOutput() {
+        ChannelFuture _ = Transport.endOutput(channel);
     }
 
     @Override
@@ -149,13 +154,15 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
         tunnel = status == HttpResponseStatus.SWITCHING_PROTOCOLS.code();
         interim = status < 200 && !tunnel;
         if (tunnel) {
+            channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
             decoder.stopParsing();
         }
         if (!interim) {
             hasHead = true;
             String phrase = head.status().reasonPhrase();
             boolean printable = HttpHeaderValidationUtil.validateValidHeaderValue(phrase) < 0;
-            to.head(new ResponseHead(status, printable ? phrase : "", protocol, new NettyFields(head.headers())));
+            to.head(new ResponseHead(
+                    status, printable ? phrase : "", protocol, new NettyFields(head.headers()), false));
         }
     }
 
@@ -186,8 +193,17 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        // A TLS server may say goodbye and leave the socket open.
-        if (event instanceof SslCloseCompletionEvent closed && closed.isSuccess()) {
+        if (tunnel && Transport.isEndOfInput(channel, event)) {
+            // Nothing is left to read, so a failed write may now close the socket.
+            channel.config().setAutoClose(true);
+            loop.later(() -> {
+                Listener last = listener;
+                if (last != null) {
+                    last.end(null);
+                    last.readComplete();
+                }
+            });
+        } else if (Transport.isTlsGoodbye(event)) {
             loop.later(() -> Transport.cut(channel));
         }
     }
@@ -207,13 +223,10 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
             close();
             return;
         }
-        if (!connected) {
-            last.broke(Failure.CONNECT_FAILED);
-        } else if (tunnel) {
-            last.end(null);
-        } else {
+        // Until then, the dial reports why the socket closed.
+        if (connected) {
             last.broke(decoder.hasBegun() && !hasHead ? Failure.BAD_RESPONSE : Failure.SERVER_CLOSED);
+            last.readComplete();
         }
-        last.readComplete();
     }
 }

@@ -73,10 +73,17 @@ final class ResponseDecoder extends HttpResponseDecoder {
         message.headers().set(HttpHeaderNames.CONTENT_LENGTH, length);
     }
 
-    /** Netty 4.2 ends a response's field name at a blank and drops the rest, so "Content-Length of: 2" would count. */
+    /**
+     * Netty 4.2 ends a response's field name at a blank and drops the rest, so "Content-Length of: 2" would count. Only
+     * blanks may be dropped (RFC 9112 5.1).
+     */
     @Override
     protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-        if (line[start + length] != ':') {
+        int next = start + length;
+        while (next < line.length - 1 && (line[next] == ' ' || line[next] == '\t')) {
+            next++;
+        }
+        if (line[next] != ':') {
             throw new IllegalArgumentException("A field's name is not followed by its colon");
         }
         return super.splitHeaderName(line, start, length);

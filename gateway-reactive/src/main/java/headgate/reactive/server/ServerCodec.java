@@ -20,6 +20,9 @@ public interface ServerCodec {
         /** Takes over a piece of the body, or of a tunnel's bytes. */
         void data(ByteBuf piece);
 
+        /** As {@link #data}, for a piece that is only lent. */
+        void copyData(ByteBuf piece);
+
         void end(@Nullable Fields trailers);
 
         /** The response will never be whole, unless it already is. */
@@ -29,7 +32,7 @@ public interface ServerCodec {
     }
 
     /** Ends in {@link Listener#connected} or {@link Listener#broke}, perhaps before it returns. */
-    void connect();
+    void connect(Step.Forward forward);
 
     /** The head leaves with the next flush of the {@link #outbox}. */
     void writeHead(String method, Step.Forward forward);
@@ -37,6 +40,9 @@ public interface ServerCodec {
     Outbox outbox();
 
     void pause(boolean paused);
+
+    /** Tells the server of a tunnel that no more will come, and goes on reading from it. */
+    void endOutput();
 
     /** Both messages are whole, and the connection may serve another request. */
     void recycle();

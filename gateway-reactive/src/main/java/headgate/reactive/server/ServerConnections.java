@@ -2,6 +2,7 @@ package headgate.reactive.server;
 
 import headgate.core.call.Step;
 import headgate.core.upstream.Endpoint;
+import headgate.core.upstream.Http2Connections;
 import headgate.core.upstream.IdleConnections;
 import headgate.reactive.io.Loop;
 import io.netty.channel.ChannelException;
@@ -16,21 +17,31 @@ public final class ServerConnections {
 
     final Loop loop;
     final IdleConnections<Http1Codec> idle = new IdleConnections<>(System::nanoTime);
+    private final Http2Connections<Http2Socket> shared;
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(1);
 
     public ServerConnections(Loop loop) {
         this.loop = loop;
-        ScheduledFuture<?> _ = loop.events.scheduleWithFixedDelay(
-                () -> idle.takeExpired().forEach(Http1Codec::close), SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+        this.shared = new Http2Connections<>(System::nanoTime, connection -> new Http2Socket(loop, connection));
+        ScheduledFuture<?> _ =
+                loop.events.scheduleWithFixedDelay(this::sweep, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void sweep() {
+        idle.takeExpired().forEach(Http1Codec::close);
+        shared.tick();
     }
 
     /** A codec for one attempt, on a kept-alive connection if one may be used. Null if no socket can be opened. */
     public @Nullable ServerCodec open(Step.Forward forward, ServerCodec.Listener listener) {
+        if (loop.events.isShuttingDown()) {
+            return null;
+        }
+        if (forward.endpoint().isHttp2()) {
+            return new Http2Codec(forward.lease(shared), listener);
+        }
         Http1Codec codec = forward.needsNewConnection() ? null : takeIdle(forward.endpoint(), !forward.replayable());
         if (codec == null) {
-            if (loop.events.isShuttingDown()) {
-                return null;
-            }
             try {
                 codec = new Http1Codec(this, forward.endpoint());
             } catch (ChannelException _) {

@@ -40,6 +40,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
     private @Nullable CallDriver driver;
     private @Nullable ClientResponse answer;
     private @Nullable Download download;
+    private boolean sent;
     private boolean over;
 
     Dispatch(Dispatcher dispatcher, ClientExchange client) {
@@ -153,15 +154,22 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
     /** Completes once the client's socket has taken the response. If it never does, the filters are cancelled. */
     Mono<Void> send(Supplier<ClientResponse> maker) {
         return onLoop(sink -> {
-            ClientResponse sent = maker.get();
-            download = new Download(client, sent, driver == null ? null : driver.downloadWatch(), failure -> {
-                if (failure == null) {
+            ClientResponse made = maker.get();
+            download = new Download(client, made, driver == null ? null : driver.downloadWatch(), failure -> {
+                Runnable succeed = () -> {
+                    sent = true;
                     sink.success();
-                } else {
+                };
+                if (failure != null) {
                     end(failure);
+                } else if (made.isTunnel() && driver != null) {
+                    client.endOutput();
+                    driver.whenTunnelEnds(succeed);
+                } else {
+                    succeed.run();
                 }
             });
-            client.sendHead(sent);
+            client.sendHead(made);
             download.start();
         });
     }
@@ -208,16 +216,18 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         });
     }
 
+    /** With no call to judge it, the client has left, as on Spring's own server. */
+    @Override
+    public boolean clientEndedInput() {
+        return driver == null || driver.clientEndedInput();
+    }
+
     @Override
     public void clientLeft() {
         // A client that has its whole response may go while filters finish.
-        if (!isSent()) {
+        if (!sent) {
             end(Failure.CLIENT_GONE);
         }
-    }
-
-    private boolean isSent() {
-        return download != null && download.succeeded();
     }
 
     private void end(@Nullable Failure failure) {
@@ -228,7 +238,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         if (download != null) {
             download.stop();
         }
-        if (driver != null && isSent()) {
+        if (driver != null && sent) {
             driver.responseSent();
         } else if (driver != null && failure == Failure.CLIENT_TIMEOUT) {
             driver.fail(failure);
@@ -239,7 +249,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         if (filters != null) {
             filters.cancel();
         }
-        if (isSent()) {
+        if (sent) {
             client.finish();
         } else {
             client.abort();

@@ -106,6 +106,13 @@ public final class NettyWebServer implements WebServer {
                 .sum();
     }
 
+    /** Runs the task on the next event loop in turn. */
+    public void runOnLoop(Runnable task) {
+        Objects.requireNonNull(loops.get(Objects.requireNonNull(group).next()))
+                .loop()
+                .later(task);
+    }
+
     public void stopAccepting() {
         if (listener != null && listener.isOpen()) {
             listener.close().awaitUninterruptibly();
