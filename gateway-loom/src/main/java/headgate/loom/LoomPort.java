@@ -1,14 +1,22 @@
 package headgate.loom;
 
+import headgate.core.config.ConfigException;
 import headgate.core.gateway.Gateway;
 import headgate.core.gateway.ProxyPort;
 import headgate.core.http.WireLimits;
+import headgate.loom.call.Calls;
+import headgate.loom.client.Listener;
+import headgate.loom.io.Loop;
+import headgate.loom.undertow.HandlerChain;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.xnio.IoUtils;
 import org.xnio.OptionMap;
 import org.xnio.Options;
@@ -29,15 +37,18 @@ final class LoomPort implements ProxyPort {
     private static final long STOP_SECONDS = 5;
 
     private final Calls calls;
+    private final @Nullable HandlerChain handlers;
     private final Listener listener;
     private final XnioWorker worker;
     private final List<Loop> loops;
     private final AcceptingChannel<StreamConnection> socket;
     private final InetSocketAddress address;
 
-    LoomPort(Gateway gateway) throws IOException {
+    LoomPort(Gateway gateway) throws IOException, ConfigException {
         calls = new Calls(gateway);
-        listener = new Listener(gateway, calls);
+        Path file = gateway.config().frameworkFile();
+        handlers = file == null ? null : new HandlerChain(file, gateway, calls);
+        listener = new Listener(gateway, gateway.tls(), handlers == null ? calls::start : handlers::start);
         // The I/O threads do about a third of the work, and the carriers of the virtual threads the rest.
         int ioThreads = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
         worker = Xnio.getInstance("nio", LoomPort.class.getClassLoader())
@@ -73,6 +84,18 @@ final class LoomPort implements ProxyPort {
     @Override
     public InetSocketAddress address() {
         return address;
+    }
+
+    /** Through an I/O thread to a new virtual thread. It takes no place in a pool of platform threads. */
+    @Override
+    public void runAsRequest(Runnable task) {
+        Loop loop = loops.get(ThreadLocalRandom.current().nextInt(loops.size()));
+        loop.thread().execute(() -> loop.wake(() -> Loop.spawn(task)));
+    }
+
+    @Override
+    public int openRequests() {
+        return handlers == null ? 0 : handlers.openRequests();
     }
 
     @Override

@@ -90,6 +90,21 @@ public final class Http2Client {
         return open(method, path, false, fields);
     }
 
+    /** Sends a GET whose pseudo-fields are in one frame, and whose fields follow in another after {@code between}. */
+    public Stream getInTwoFrames(Runnable between, String... fields) {
+        Stream stream = new Stream(2 * streams.size() + 1);
+        streams.put(stream.id, stream);
+        write(HEADERS, END_STREAM, stream.id, encode(stream.id, pseudoFields("GET", "/")));
+        between.run();
+        write(CONTINUATION, END_HEADERS, stream.id, encode(stream.id, new DefaultHttp2Headers(false), fields));
+        return stream;
+    }
+
+    /** Says that this client will open no more streams. */
+    public void goAway() {
+        write(GOAWAY, 0, 0, int32(0) + int32(0));
+    }
+
     /** Returns once the gateway has read all that was sent, or has closed the connection. */
     public void sync() {
         int expected = pongs + 1;
@@ -106,16 +121,19 @@ public final class Http2Client {
     private Stream open(String method, String path, boolean ends, String... fields) {
         Stream stream = new Stream(2 * streams.size() + 1);
         streams.put(stream.id, stream);
-        Http2Headers head = new DefaultHttp2Headers(false)
+        writeFields(stream.id, pseudoFields(method, path), ends, fields);
+        return stream;
+    }
+
+    private static Http2Headers pseudoFields(String method, String path) {
+        return new DefaultHttp2Headers(false)
                 .method(method)
                 .scheme("https")
                 .authority(Http.HOST)
                 .path(path);
-        writeFields(stream.id, head, ends, fields);
-        return stream;
     }
 
-    private void writeFields(int id, Http2Headers all, boolean ends, String... fields) {
+    private String encode(int id, Http2Headers all, String... fields) {
         for (String field : fields) {
             String[] nameAndValue = field.split(": ", 2);
             all.add(nameAndValue[0], nameAndValue[1]);
@@ -126,7 +144,11 @@ public final class Http2Client {
         } catch (Http2Exception e) {
             throw new AssertionError(e);
         }
-        String block = encoded.toString(ISO_8859_1);
+        return encoded.toString(ISO_8859_1);
+    }
+
+    private void writeFields(int id, Http2Headers all, boolean ends, String... fields) {
+        String block = encode(id, all, fields);
         for (int at = 0; at < block.length(); at += MAX_FRAME) {
             int end = Math.min(block.length(), at + MAX_FRAME);
             int flags = (at == 0 && ends ? END_STREAM : 0) | (end == block.length() ? END_HEADERS : 0);

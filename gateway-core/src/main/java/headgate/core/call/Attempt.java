@@ -274,21 +274,6 @@ final class Attempt implements Step.Forward {
         return message.request.isIdempotent() && (message.bodyInMemory || framing() == Framing.NONE);
     }
 
-    @Override
-    public long connectTimeoutNanos() {
-        return message.route.timeouts().connect().toNanos();
-    }
-
-    @Override
-    public long responseTimeoutNanos() {
-        return message.route.timeouts().response().toNanos();
-    }
-
-    @Override
-    public long stallTimeoutNanos() {
-        return message.route.timeouts().stall().toNanos();
-    }
-
     private PoolConfig pool() {
         return message.route.pool();
     }

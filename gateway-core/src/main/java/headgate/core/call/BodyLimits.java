@@ -7,9 +7,8 @@ import headgate.core.http.Framing;
 import headgate.core.http.ServerResponse;
 import headgate.core.http.WireLimits;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Holds one call's bodies to the {@code clients} section: their size, their pace and the memory that they take. */
+/** Holds one call's bodies to the {@code clients} section: their size and the memory that they take. */
 final class BodyLimits {
     private final Config.Clients clients;
     private final Traffic traffic;
@@ -17,8 +16,6 @@ final class BodyLimits {
     private long maxBody;
     private long buffered;
     private boolean responseBuffered;
-    private @Nullable Pace upload;
-    private @Nullable Pace download;
 
     BodyLimits(Config.Clients clients, Traffic traffic, CallMemory memory) {
         this.memory = memory;
@@ -61,29 +58,11 @@ final class BodyLimits {
         return responseBuffered;
     }
 
-    Pace uploadPace() {
-        if (upload == null) {
-            upload = newPace();
-        }
-        return upload;
-    }
-
-    Pace downloadPace() {
-        if (download == null) {
-            download = newPace();
-        }
-        return download;
-    }
-
     void release() {
         if (buffered > 0) {
             traffic.unbuffer(buffered);
             buffered = 0;
         }
-    }
-
-    private Pace newPace() {
-        return new Pace(clients.stallTimeout().toNanos(), clients.minRate());
     }
 
     private boolean tryBuffer(long bytes) {

@@ -582,14 +582,6 @@ public final class ProxyCall implements AutoCloseable {
         return deadlines;
     }
 
-    public Pace uploadPace() {
-        return bodies.uploadPace();
-    }
-
-    public Pace downloadPace() {
-        return bodies.downloadPace();
-    }
-
     /** Settles permits, the server's count, buffers and metrics. Safe to repeat. */
     @Override
     public void close() {

@@ -74,15 +74,6 @@ public sealed interface Step {
          * makes sure that the server has not closed it.
          */
         boolean replayable();
-
-        /** Includes the TLS handshake. */
-        long connectTimeoutNanos();
-
-        /** From the end of the request to the whole response head. */
-        long responseTimeoutNanos();
-
-        /** For each wait on the server within a body, and for a tunnel that is silent both ways. */
-        long stallTimeoutNanos();
     }
 
     /**

@@ -163,18 +163,4 @@ class AdmissionTest {
         rig.gateway.traffic().enter(Traffic.Stage.REFUSING);
         assertThat(reason(rig.open("GET", "/").start())).isEqualTo("draining");
     }
-
-    @Test
-    void drippingClientRunsOutOfPatienceAndASteadyOneDoesNot() throws Exception {
-        rig.start(pool(ONE_PERMIT) + "clients: {stall-timeout: 10s, min-rate: 1KiB}");
-        ProxyCall call = rig.open("GET", "/");
-        for (int second = 0; second < 10; second++) {
-            call.uploadPace().waited(1_000_000_000);
-            call.uploadPace().moved(1000);
-            call.downloadPace().waited(1_000_000_000);
-            call.downloadPace().moved(1024);
-        }
-        assertThat(call.uploadPace().patienceNanos()).isZero();
-        assertThat(call.downloadPace().patienceNanos()).isEqualTo(10_000_000_000L);
-    }
 }

@@ -1,0 +1,227 @@
+package headgate.loom.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.xnio.channels.StreamSourceChannel;
+
+/**
+ * The bytes that have arrived on a socket and that nobody has used yet.
+ *
+ * <p>The I/O thread reads as soon as there is something to read, and stops only at {@link #CAPACITY}. So a request
+ * costs no change of interest and no empty read, a peer that leaves is noticed at any time, and a connection that
+ * waits holds no buffer. One thread at a time takes the bytes.
+ */
+public final class Inlet {
+    public static final int CAPACITY = 32 * 1024;
+
+    private enum State {
+        OPEN,
+        ENDED,
+        BROKEN
+    }
+
+    private final Loop loop;
+    private final StreamSourceChannel source;
+    private final boolean plain;
+    private final ByteQueue bytes;
+    private @Nullable ByteBuffer lastTaken;
+    private volatile int held;
+    private boolean paused;
+    private volatile State state = State.OPEN;
+    private volatile @Nullable Exception failure;
+    private volatile boolean closing;
+    private volatile Runnable listener = () -> {};
+
+    /** Only a plain socket may be read by any thread. TLS keeps state that belongs to the I/O thread. */
+    Inlet(Loop loop, StreamSourceChannel source, boolean plain) {
+        this.loop = loop;
+        this.source = source;
+        this.plain = plain;
+        this.bytes = new ByteQueue(loop.buffers);
+    }
+
+    /** Starts to read. Call it on the I/O thread. */
+    public void start() {
+        source.getReadSetter().set(_ -> readable());
+        source.resumeReads();
+    }
+
+    /** From now on the I/O thread runs the listener after each arrival, and at the end. */
+    public void listen(Runnable listener) {
+        this.listener = listener;
+    }
+
+    /** Our side is ending, so the read that meets the peer's end will close the socket, which {@link Link} explains. */
+    void expectClose() {
+        closing = plain;
+    }
+
+    /** True once nothing more will arrive. Bytes may still be waiting, so ask this before {@link #take}. */
+    public boolean ended() {
+        return state != State.OPEN;
+    }
+
+    /** True if the end was not the peer's orderly one. */
+    public boolean broken() {
+        return state == State.BROKEN;
+    }
+
+    /** What broke it, if a read did. */
+    public @Nullable Exception failure() {
+        return failure;
+    }
+
+    /** True if it is open, with nothing to take. */
+    public boolean quiet() {
+        return held == 0 && !ended();
+    }
+
+    /** Up to {@code max} of the oldest bytes, or null if there are none. They last until the next take or release. */
+    public synchronized @Nullable ByteBuffer take(long max) {
+        release();
+        ByteBuffer first = bytes.first();
+        lastTaken = first;
+        if (first == null) {
+            return null;
+        }
+        int count = (int) Math.min(max, first.remaining());
+        ByteBuffer taken = first.slice(first.position(), count);
+        first.position(first.position() + count);
+        held -= count;
+        return taken;
+    }
+
+    /** Puts back the end of what was taken last. */
+    public synchronized void unread(int count) {
+        ByteBuffer piece = Objects.requireNonNull(lastTaken);
+        piece.position(piece.position() - count);
+        held += count;
+    }
+
+    /** Copies as a channel does: 0 if nothing has arrived, and -1 after the end. */
+    public int read(ByteBuffer into) {
+        boolean ended = ended();
+        ByteBuffer piece = take(into.remaining());
+        if (piece == null) {
+            return ended ? -1 : 0;
+        }
+        int count = piece.remaining();
+        into.put(piece);
+        release();
+        return count;
+    }
+
+    /** What was taken has been used. Lets go of its buffer, and goes on watching the peer. */
+    public synchronized void release() {
+        lastTaken = null;
+        if (bytes.first() != null || !paused || ended()) {
+            return;
+        }
+        if (!plain) {
+            paused = false;
+            loop.execute(source::resumeReads);
+        } else if (!read() || held < CAPACITY) {
+            // While reads come back full, the taker goes on reading for itself and spares two thread switches.
+            paused = false;
+            source.resumeReads();
+            if (ended()) {
+                loop.execute(() -> listener.run());
+            }
+        }
+    }
+
+    /** Drops what has arrived. Call it on the I/O thread. */
+    synchronized void discard() {
+        bytes.clear();
+        held = 0;
+        if (paused && !ended()) {
+            paused = false;
+            source.resumeReads();
+        }
+    }
+
+    /** Reads now, in case the I/O thread has yet to hear of something. */
+    public void refresh() {
+        if (plain) {
+            read();
+            return;
+        }
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        boolean running = loop.execute(() -> {
+            try {
+                fill();
+            } finally {
+                done.complete(true);
+            }
+        });
+        if (running) {
+            done.join();
+        }
+    }
+
+    /** The socket has closed. Runs on the I/O thread. */
+    void closed() {
+        synchronized (this) {
+            if (state == State.OPEN) {
+                state = State.BROKEN;
+            }
+        }
+        listener.run();
+    }
+
+    private void readable() {
+        if (!closing) {
+            fill();
+            return;
+        }
+        source.suspendReads();
+        Loop.spawn(() -> {
+            synchronized (this) {
+                read();
+                paused = true;
+            }
+            loop.execute(() -> listener.run());
+        });
+    }
+
+    private void fill() {
+        synchronized (this) {
+            // One read empties a socket, but yields only one TLS record.
+            boolean more = read();
+            while (more && !plain) {
+                more = read();
+            }
+            if (held >= CAPACITY || ended()) {
+                paused = true;
+                source.suspendReads();
+            }
+        }
+        listener.run();
+    }
+
+    private synchronized boolean read() {
+        if (held >= CAPACITY || ended()) {
+            return false;
+        }
+        ByteBuffer buffer = loop.buffers.take();
+        try {
+            int count = source.read(buffer.limit(CAPACITY - held));
+            if (count < 0) {
+                state = State.ENDED;
+            } else if (count > 0) {
+                bytes.add(buffer.flip());
+                held += count;
+            }
+            return count > 0;
+        } catch (IOException | IllegalStateException e) {
+            failure = e;
+            state = State.BROKEN;
+            return false;
+        } finally {
+            loop.buffers.give(buffer);
+        }
+    }
+}
