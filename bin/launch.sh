@@ -95,8 +95,18 @@ find_cache() {
   fi
 }
 
+# On one or two CPUs the serial collector costs least. On more, its pauses would leave all but one idle.
+has_many_cpus() {
+  case $user_flags in
+    *ActiveProcessorCount=[12]\ * | *ActiveProcessorCount=[12]) return 1 ;;
+    *ActiveProcessorCount=[0-9]*) return 0 ;;
+  esac
+  cpus=$(OMP_NUM_THREADS= OMP_THREAD_LIMIT= nproc 2>/dev/null || getconf _NPROCESSORS_ONLN 2>/dev/null) || return 1
+  [ "$cpus" -gt 2 ]
+}
+
 launch() {
-  cache= flags=
+  cache= flags= collector=-XX:+UseSerialGC
   list_jars
   case "${1:-} $#" in
     "aot 1") make_caches && exit || exit 1 ;;
@@ -116,12 +126,13 @@ launch() {
       flags=-XX:TieredStopAtLevel=1
       ;;
   esac
+  # With none named the JVM takes G1, unless a container leaves it one CPU or under 1792 MiB.
+  case ${1:-} in run | demo | perf) ! has_many_cpus || collector= ;; esac
   # The JVM refuses to start with two collectors.
   case $user_flags in
-    *+UseSerialGC* | *+UseParallelGC* | *+UseG1GC* | *+UseZGC* | *+UseShenandoahGC* | *+UseEpsilonGC*) ;;
-    *) flags="$flags -XX:+UseSerialGC" ;;
+    *+UseSerialGC* | *+UseParallelGC* | *+UseG1GC* | *+UseZGC* | *+UseShenandoahGC* | *+UseEpsilonGC*) collector= ;;
   esac
   set -f
-  exec "$java" $common_flags $redis_flags $dns_flags $flags ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
+  exec "$java" $common_flags $redis_flags $dns_flags $flags $collector ${cache:+"-XX:AOTCache=$cache"} "-Dheadgate.launcher=$launcher" ${JAVA_OPTS:-} \
     headgate.cli.Main "$@"
 }

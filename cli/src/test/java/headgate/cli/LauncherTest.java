@@ -10,10 +10,13 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The checkout's launcher, over a Maven that only counts its builds and a JVM that only prints its arguments. */
 class LauncherTest {
@@ -49,6 +52,7 @@ class LauncherTest {
         Files.createFile(checkout.resolve("cli/pom.xml"));
         Files.createSymbolicLink(folder.resolve("headgate"), checkout.resolve("headgate"));
         script("tools/mvn", MAVEN);
+        script("tools/nproc", "echo 2");
         script("jdk/bin/java", JAVA);
         Files.writeString(folder.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"\n");
         shell = new Shell(folder);
@@ -128,6 +132,21 @@ class LauncherTest {
         assertThat(arguments("run"))
                 .doesNotContain("-XX:+UseSerialGC", "-Xms64m")
                 .endsWith("-XX:+UseZGC", "-Xmx48m", "headgate.cli.Main", "run");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "run, 3, , false",
+        "check, 3, , true",
+        "run, 16, -XX:ActiveProcessorCount=2, true",
+        "run, 2, -XX:ActiveProcessorCount=12, false"
+    })
+    void aGatewayWithOverTwoCpusIsNotHeldToTheSerialCollector(String command, int cpus, String flag, boolean serial)
+            throws Exception {
+        script("tools/nproc", "echo " + cpus);
+        shell.environment.put("JAVA_OPTS", Objects.toString(flag, ""));
+
+        assertThat(arguments(command).contains("-XX:+UseSerialGC")).isEqualTo(serial);
     }
 
     @Test

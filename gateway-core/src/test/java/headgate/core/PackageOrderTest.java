@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Each package uses only those before it in the order that docs/architecture.md gives. */
 class PackageOrderTest {
     private static final List<String> ORDER = Stream.of(
+                    "concurrent",
                     "config",
                     "http",
                     "routing",

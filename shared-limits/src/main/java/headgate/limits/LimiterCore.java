@@ -57,7 +57,7 @@ final class LimiterCore implements LeaseHolder {
         this.store = store;
         this.lastShed = clock.getAsLong() - SHEDDING_NANOS;
         this.lastShedAtCeiling = lastShed;
-        this.calls = new CallTracker(clock, ownDelayNanos, () -> now() - lastShed < SHEDDING_NANOS);
+        this.calls = new CallTracker(clock, ownDelayNanos, now -> now - lastShed < SHEDDING_NANOS);
         this.rules = Rules.of(spec, clock);
     }
 
@@ -112,7 +112,7 @@ final class LimiterCore implements LeaseHolder {
         if (key != null) {
             queue.tier(priority).hold(key);
         }
-        return new Permit(this, policy, !entered, occupancy.inFlight(), priority, key);
+        return new Permit(this, policy, !entered, occupancy.inFlight(), (int) occupancy.admitted(), priority, key);
     }
 
     /** Asks as long as the limit rises: the permits of an earlier policy may hold the total far above it. */

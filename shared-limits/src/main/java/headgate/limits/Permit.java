@@ -35,6 +35,8 @@ public final class Permit implements Admission, AutoCloseable {
     final boolean excess;
     /** How many calls were in flight once this one was admitted. */
     private final int level;
+    /** How many calls had been admitted then, in its lowest bits. */
+    private final int number;
 
     final Priority priority;
     /** The key under which this permit is counted, if it is. */
@@ -44,11 +46,19 @@ public final class Permit implements Admission, AutoCloseable {
 
     private volatile @Nullable TimedCall timer;
 
-    Permit(LimiterCore core, LimitPolicy policy, boolean excess, int level, Priority priority, @Nullable String key) {
+    Permit(
+            LimiterCore core,
+            LimitPolicy policy,
+            boolean excess,
+            int level,
+            int number,
+            Priority priority,
+            @Nullable String key) {
         this.core = core;
         this.policy = policy;
         this.excess = excess;
         this.level = level;
+        this.number = number;
         this.priority = priority;
         this.key = key;
     }
@@ -60,7 +70,11 @@ public final class Permit implements Admission, AutoCloseable {
      * @param latencyNanos the time that the service took, without the wait for this permit
      */
     public void sample(Outcome outcome, long latencyNanos) {
-        sample(outcome, latencyNanos, latencyNanos);
+        if (policy.sampleWeight(number, level) > 0) {
+            sample(outcome, latencyNanos, latencyNanos);
+        } else {
+            set(SAMPLED);
+        }
     }
 
     private void sample(Outcome outcome, long latencyNanos, long heldNanos) {
@@ -148,6 +162,11 @@ public final class Permit implements Admission, AutoCloseable {
             } else {
                 core.releaseUnparked(excess);
             }
+        }
+
+        @Override
+        public int sampleWeight() {
+            return policy.sampleWeight(number, level);
         }
 
         @Override

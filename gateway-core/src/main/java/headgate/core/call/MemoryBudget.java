@@ -1,6 +1,6 @@
 package headgate.core.call;
 
-import java.util.concurrent.atomic.AtomicLong;
+import headgate.core.concurrent.Quota;
 
 /**
  * One bound for all that clients can make the gateway hold, on the heap or in direct buffers. What is large is refused
@@ -36,7 +36,10 @@ public final class MemoryBudget {
 
     private static final long LEAST = 8L << 20;
 
-    private final AtomicLong held = new AtomicLong();
+    /** What one thread sets aside at a time: enough for some twenty calls. */
+    static final long SHARE = 256 << 10;
+
+    private final Quota held = new Quota(SHARE);
     private long heap = Runtime.getRuntime().maxMemory();
     private long direct = heap;
     private int entries;
@@ -69,18 +72,14 @@ public final class MemoryBudget {
     }
 
     public long held() {
-        return held.get();
+        return held.used();
     }
 
     boolean tryTake(long bytes, Use use) {
-        if (held.addAndGet(bytes) <= max / 16 * use.sixteenths) {
-            return true;
-        }
-        giveBack(bytes);
-        return false;
+        return held.tryTake(bytes, max / 16 * use.sixteenths);
     }
 
     void giveBack(long bytes) {
-        held.addAndGet(-bytes);
+        held.giveBack(bytes);
     }
 }

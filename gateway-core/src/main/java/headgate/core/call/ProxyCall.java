@@ -99,7 +99,7 @@ public final class ProxyCall implements AutoCloseable {
         this.observer = snapshot.unrouted();
         this.edits = snapshot.edits();
         deadlines.chargeTo(memory);
-        traffic.calls.incrementAndGet();
+        traffic.callsStarted.increment();
     }
 
     public Step start() {
@@ -597,7 +597,7 @@ public final class ProxyCall implements AutoCloseable {
             observer.ended(notes);
             notes.trace.ended(notes);
         } finally {
-            traffic.calls.decrementAndGet();
+            traffic.callsEnded.increment();
         }
     }
 

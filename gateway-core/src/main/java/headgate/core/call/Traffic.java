@@ -1,7 +1,7 @@
 package headgate.core.call;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import headgate.core.concurrent.Quota;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 
 /** What all calls share, whichever configuration they began under. */
@@ -14,11 +14,12 @@ public final class Traffic {
         REFUSING
     }
 
-    final AtomicInteger calls = new AtomicInteger();
+    final LongAdder callsStarted = new LongAdder();
+    final LongAdder callsEnded = new LongAdder();
     volatile Stage stage = Stage.SERVING;
 
     private final MemoryBudget memory = new MemoryBudget();
-    private final AtomicLong bufferedBytes = new AtomicLong();
+    private final Quota bufferedBytes = new Quota(MemoryBudget.SHARE);
     final LongSupplier clock;
     private final OwnDelay ownDelay;
 
@@ -39,8 +40,10 @@ public final class Traffic {
         return new Arrival(now(), stage == Stage.REFUSING);
     }
 
+    /** Never 0 while a call is open, since the ends are read first. */
     public int calls() {
-        return calls.get();
+        long ended = callsEnded.sum();
+        return (int) (callsStarted.sum() - ended);
     }
 
     public MemoryBudget memory() {
@@ -56,18 +59,14 @@ public final class Traffic {
     }
 
     boolean tryBuffer(long bytes, long maxBuffered) {
-        if (bufferedBytes.addAndGet(bytes) <= maxBuffered) {
-            return true;
-        }
-        unbuffer(bytes);
-        return false;
+        return bufferedBytes.tryTake(bytes, maxBuffered);
     }
 
     void unbuffer(long bytes) {
-        bufferedBytes.addAndGet(-bytes);
+        bufferedBytes.giveBack(bytes);
     }
 
     public long bufferedBytes() {
-        return bufferedBytes.get();
+        return bufferedBytes.used();
     }
 }

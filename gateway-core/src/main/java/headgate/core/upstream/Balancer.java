@@ -18,6 +18,9 @@ final class Balancer {
     /** Small pools are compared whole. In large ones, more candidates add cost and hardly any evenness. */
     private static final int CANDIDATES = 8;
 
+    /** So many calls in flight at one server show a busy pool. */
+    private static final int BUSY = 2;
+
     private final AtomicInteger turn = new AtomicInteger();
     private final DoubleSupplier random;
 
@@ -31,7 +34,11 @@ final class Balancer {
         boolean leastRequests = config.balance() == PoolConfig.Balance.LEAST_REQUESTS;
         int wanted = leastRequests ? Math.min(size, CANDIDATES) : 1;
         long slowStart = config.slowStart().toNanos();
-        int start = size > 1 ? Math.floorMod(turn.getAndIncrement(), size) : 0;
+        // All cores would write to the turn. In a busy pool it only breaks ties, which chance does as well.
+        boolean byTurn = size > 1 && !(leastRequests && servers.getFirst().inFlight() >= BUSY);
+        int start = byTurn
+                ? Math.floorMod(turn.getAndIncrement(), size)
+                : (int) (size > 1 ? random.getAsDouble() * size : 0);
         Server best = null;
         Server lostDraw = null;
         Server ejected = null;
@@ -49,7 +56,7 @@ final class Balancer {
                 lostDraw = sooner(lostDraw, server, now);
                 continue;
             }
-            if (found++ == 0 && step > 0) {
+            if (found++ == 0 && step > 0 && byTurn) {
                 // Advance past skipped servers, so that the next one does not also get their traffic.
                 turn.addAndGet(step);
             }

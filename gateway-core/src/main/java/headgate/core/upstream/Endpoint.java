@@ -1,11 +1,11 @@
 package headgate.core.upstream;
 
+import headgate.core.concurrent.Quota;
 import headgate.core.config.PoolConfig;
 import headgate.core.http.WireLimits;
 import headgate.core.tls.ClientTls;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class Endpoint {
     private final Endpoint shared;
 
     /** Counted here because each I/O thread keeps idle connections of its own, and the bound is for all of them. */
-    final AtomicInteger idleCount = new AtomicInteger();
+    final Quota idleCount = new Quota(IdleBudget.SHARE);
 
     /** The bound on streams of the last HTTP/2 connection, which a new one assumes until it is told its own. */
     volatile int lastMaxStreams = WireLimits.MAX_STREAMS;
@@ -109,20 +109,28 @@ public final class Endpoint {
 
     /** Counts one more idle connection, or returns false if it is not wanted. */
     boolean tryKeep() {
+        if (idleNanos() <= 0) {
+            return false;
+        }
         // A login would be lost with its connection, and its client's spare descriptor covers it.
-        boolean holdsLogin = shared != this && idleCount.get() == 0;
-        budget.count.incrementAndGet();
-        boolean fits = idleCount.incrementAndGet() <= shared.idle.max() && budget.room() >= 0;
-        if ((fits || holdsLogin) && idleNanos() > 0) {
+        if (shared != this && idleCount.used() == 0) {
+            idleCount.take(1);
+            budget.count.take(1);
             return true;
         }
-        noLongerIdle();
+        if (!idleCount.tryTake(1, shared.idle.max())) {
+            return false;
+        }
+        if (budget.tryKeep()) {
+            return true;
+        }
+        idleCount.giveBack(1);
         return false;
     }
 
     void noLongerIdle() {
-        idleCount.decrementAndGet();
-        budget.count.decrementAndGet();
+        idleCount.giveBack(1);
+        budget.count.giveBack(1);
     }
 
     /** True if a connection that has idled so long must be closed. In a full budget it soon gives way to busier ones. */

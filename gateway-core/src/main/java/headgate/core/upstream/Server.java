@@ -28,7 +28,9 @@ public final class Server {
     final SignsOfLife signsOfLife = new SignsOfLife();
     private final String url;
     private final String hostField;
+    /** One number, not an adder: least-requests reads it for several servers on every call. */
     private final AtomicInteger inFlight = new AtomicInteger();
+
     private final AtomicInteger failuresInARow = new AtomicInteger();
     private final AtomicInteger cutsInARow = new AtomicInteger();
     private final AtomicInteger failedChecks = new AtomicInteger();
@@ -89,7 +91,7 @@ public final class Server {
     }
 
     public int idleConnections() {
-        return endpoints.stream().mapToInt(each -> each.idleCount.get()).sum();
+        return endpoints.stream().mapToInt(each -> (int) each.idleCount.used()).sum();
     }
 
     public void enter() {

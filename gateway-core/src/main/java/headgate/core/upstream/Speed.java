@@ -15,6 +15,11 @@ final class Speed {
     /** A slow server gets few calls, so its estimate lapses and it is tried again. */
     private static final long KNOWN_FOR_NANOS = Duration.ofSeconds(2).toNanos();
 
+    /** An answer this close to an estimate this fresh is not noted, since a write costs every core that reads it. */
+    private static final double SAME = 0.1;
+
+    private static final long FRESH_NANOS = Duration.ofMillis(1).toNanos();
+
     private volatile double nanos;
     private volatile long answeredAt;
 
@@ -22,6 +27,9 @@ final class Speed {
         double seen = (double) (latencyNanos + FLOOR_NANOS);
         double before = nanos;
         double ratio = before == 0 ? 1 : Math.clamp(seen / before, 1 / LARGEST_RATIO, LARGEST_RATIO);
+        if (before != 0 && Math.abs(ratio - 1) < SAME && now - answeredAt < FRESH_NANOS) {
+            return;
+        }
         // Close to a geometric mean, which a few costly calls do not sway.
         nanos = before == 0 ? seen : before * (1 + SMOOTHING * 2 * (ratio - 1) / (ratio + 1));
         answeredAt = now;

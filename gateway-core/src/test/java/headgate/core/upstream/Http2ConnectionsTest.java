@@ -76,7 +76,7 @@ class Http2ConnectionsTest {
         assertThat(wires.getFirst().closed).isFalse();
         old.close();
         assertThat(wires.getFirst().closed).isTrue();
-        assertThat(endpoint.idleCount).hasValue(0);
+        assertThat(endpoint.idleCount.used()).isEqualTo(0);
     }
 
     @Test
@@ -84,12 +84,12 @@ class Http2ConnectionsTest {
         lease().close();
         wires.getFirst().accept(-1);
         passSeconds(29);
-        assertThat(endpoint.idleCount).hasValue(1);
+        assertThat(endpoint.idleCount.used()).isEqualTo(1);
         assertThat(wires.getFirst().closed).isFalse();
         passSeconds(1);
         assertThat(wires.getFirst().closed).isTrue();
         assertThat(wires.getFirst().pings).isZero();
-        assertThat(endpoint.idleCount).hasValue(0);
+        assertThat(endpoint.idleCount.used()).isEqualTo(0);
     }
 
     @Test

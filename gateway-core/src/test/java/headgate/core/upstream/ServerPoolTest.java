@@ -65,6 +65,17 @@ class ServerPoolTest {
     }
 
     @Test
+    void aBusyPoolSharesCallsAmongEqualsByChance() throws Exception {
+        configure(THREE);
+        for (int i = 0; i < 30; i++) {
+            pool.choose(now).enter();
+        }
+        assertThat(pool.servers()).extracting(Server::inFlight).containsOnly(10);
+        assertThat(pool.servers())
+                .allSatisfy(server -> assertThat(timesChosen(server, 3000)).isBetween(900L, 1100L));
+    }
+
+    @Test
     void aSlowerServerGetsFewerCalls() throws Exception {
         configure(THREE);
         server(0).took(Duration.ofMillis(100).toNanos(), now);

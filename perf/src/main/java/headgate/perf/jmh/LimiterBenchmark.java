@@ -4,6 +4,7 @@ import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.limit.FixedLimit;
 import com.netflix.concurrency.limits.limit.Gradient2Limit;
 import com.netflix.concurrency.limits.limiter.SimpleLimiter;
+import headgate.limits.CallTimer;
 import headgate.limits.LimitSpec;
 import headgate.limits.Limiter;
 import headgate.limits.Outcome;
@@ -41,6 +42,7 @@ public class LimiterBenchmark {
     private final Limiter bulkhead = limiter(Policy.BULKHEAD);
     private final Limiter semaphore = limiter(Policy.SEMAPHORE);
     private final Limiter gradient = limiter(Policy.GRADIENT);
+    private final Limiter nearlyFull = nearlyFull();
     private final SimpleLimiter<String> netflixFixed = netflix(FixedLimit.of(LIMIT));
     private final SimpleLimiter<String> netflixGradient2 = netflix(Gradient2Limit.newBuilder()
             .minLimit(FLOOR)
@@ -63,6 +65,18 @@ public class LimiterBenchmark {
         return call(gradient);
     }
 
+    /** As the gateway calls it. At this pace the limiter learns from one answer in 64. */
+    @Benchmark
+    public Permit gradientTimed() {
+        return timedCall(gradient);
+    }
+
+    /** Near its limit it learns from every answer, as it does whenever under 20,000 come in a second. */
+    @Benchmark
+    public Permit gradientTimedNearLimit() {
+        return timedCall(nearlyFull);
+    }
+
     @Benchmark
     public Object netflixFixed() {
         return call(netflixFixed);
@@ -79,6 +93,27 @@ public class LimiterBenchmark {
             permit.sample(Outcome.SUCCESS, System.nanoTime() - start);
             return permit;
         }
+    }
+
+    private static Permit timedCall(Limiter limiter) {
+        try (Permit permit = (Permit) limiter.acquire()) {
+            CallTimer timer = permit.time("GET /products/42?colour=blue");
+            timer.sent();
+            timer.received();
+            timer.finish(Outcome.SUCCESS);
+            return permit;
+        }
+    }
+
+    private static Limiter nearlyFull() {
+        Limiter limiter = Limiter.of(LimitSpec.builder(Policy.GRADIENT)
+                .minConcurrent(LIMIT)
+                .maxConcurrent(LIMIT)
+                .build());
+        for (int held = 0; held < LIMIT - FLOOR; held++) {
+            var _ = (Permit) limiter.acquire();
+        }
+        return limiter;
     }
 
     private static Object call(SimpleLimiter<String> limiter) {

@@ -5,17 +5,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A limiter's timed calls. It turns their answers into samples, and now and then looks for calls to park.
  *
  * <p>It has no thread: the looking is done by whoever comes by. An ordinary call never waits for the lock. If it finds
- * the lock taken its answer is left out, which costs nothing where answers are that plentiful.
+ * the lock taken its answer is left out, which costs nothing where answers are that plentiful. Where they come faster
+ * than the policy has any use for, most calls do not even try the lock.
  */
 public final class CallTracker {
     /** Open calls are looked at this often at most. */
@@ -28,8 +27,8 @@ public final class CallTracker {
 
     private final LongSupplier clock;
     private final LongSupplier ownDelayNanos;
-    private final BooleanSupplier shedding;
-    private final AtomicReference<@Nullable TimedCall> newest = new AtomicReference<>();
+    private final LongPredicate sheddingAt;
+    private final NewCalls newCalls = new NewCalls();
     private final ReentrantLock lock = new ReentrantLock();
     private final List<TimedCall> counted = new ArrayList<>();
     private final Kinds kinds;
@@ -41,10 +40,10 @@ public final class CallTracker {
     private volatile boolean someKindWaits;
 
     /** Takes the clock, how late this process may now be in seeing an answer, and whether calls are being refused. */
-    public CallTracker(LongSupplier clock, LongSupplier ownDelayNanos, BooleanSupplier shedding) {
+    public CallTracker(LongSupplier clock, LongSupplier ownDelayNanos, LongPredicate sheddingAt) {
         this.clock = clock;
         this.ownDelayNanos = ownDelayNanos;
-        this.shedding = shedding;
+        this.sheddingAt = sheddingAt;
         long now = clock.getAsLong();
         kinds = new Kinds(now);
         costs = new Costs(kinds, now);
@@ -56,9 +55,7 @@ public final class CallTracker {
     public TimedCall start(TimedPermit permit, String name) {
         long now = now();
         TimedCall call = new TimedCall(this, permit, name, now);
-        do {
-            call.previous = newest.get();
-        } while (!newest.compareAndSet(call.previous, call));
+        newCalls.add(call);
         sweepIfDue(now);
         return call;
     }
@@ -70,7 +67,7 @@ public final class CallTracker {
 
     /** Whether time alone might park a call, and so make room. */
     public boolean mayPark() {
-        return hasCounted || newest.get() != null;
+        return hasCounted || !newCalls.isEmpty();
     }
 
     /** Parks the calls that have become idle, and tells if any had. It may admit waiters, so hold no lock. */
@@ -123,7 +120,8 @@ public final class CallTracker {
     }
 
     void onAnswer(TimedCall call, TimedCall.Answer answer, long now) {
-        if (!lock.tryLock()) {
+        int weight = call.permit.sampleWeight();
+        if ((weight == 0 && answer.parkedWith() == 0) || !lock.tryLock()) {
             return;
         }
         long latency = Costs.LEFT_OUT;
@@ -134,12 +132,12 @@ public final class CallTracker {
             long wait = lessOwnDelay(answer.waitNanos(), kind.usualNanos());
             if (answer.outcome() != Outcome.SUCCESS) {
                 latency = latencyOfError(kind, answer, wait, now);
-            } else if (learn(kind, answer, wait, now)) {
+            } else if (learn(kind, answer, wait, Math.max(1, weight), now)) {
                 if (answer.flows()) {
                     long flow = Math.min(kind.expectedStreamNanos(now), Parking.longestStreamNanos(kind));
                     held = Math.max(held, answer.waitNanos() + flow);
                 }
-                newScale = costs.learn(kind, Math.log((double) wait), held, shedding.getAsBoolean(), now);
+                newScale = costs.learn(kind, Math.log((double) wait), held, sheddingAt.test(now), now);
                 latency = costs.comparable(kind, wait, now);
             }
         } finally {
@@ -155,7 +153,7 @@ public final class CallTracker {
     }
 
     /** Learns from a successful call, and tells whether its wait says anything of the service's load. */
-    private boolean learn(Kind kind, TimedCall.Answer answer, long waitNanos, long now) {
+    private boolean learn(Kind kind, TimedCall.Answer answer, long waitNanos, int weight, long now) {
         boolean wasParked = answer.parkedWith() > 0;
         boolean quick = (answer.flows() ? answer.waitNanos() : answer.totalNanos()) < Kind.LONG_NANOS;
         if (wasParked) {
@@ -169,7 +167,7 @@ public final class CallTracker {
             kind.noteWait(Math.log((double) waitNanos));
         }
         if (quick) {
-            kind.noteQuickAnswer(now);
+            kind.noteQuickAnswers(weight, now);
         }
         parking.noteAnswer(kind, answer.sentAt(), waitNanos, now);
         return !wasParked || (quick && kind.behaviour() == Kind.Behaviour.WORKS);
@@ -186,11 +184,11 @@ public final class CallTracker {
 
     /** We may be late twice, in sending the request and in seeing the answer. That never makes a call look quick. */
     private long lessOwnDelay(long waitNanos, long usualNanos) {
-        long delay = ownDelayNanos.getAsLong();
-        if (usualNanos == 0 || waitNanos <= usualNanos || delay < NOTICEABLE_DELAY * usualNanos) {
+        if (usualNanos == 0 || waitNanos <= usualNanos) {
             return waitNanos;
         }
-        return Math.max(usualNanos, waitNanos - 2 * delay);
+        long delay = ownDelayNanos.getAsLong();
+        return delay < NOTICEABLE_DELAY * usualNanos ? waitNanos : Math.max(usualNanos, waitNanos - 2 * delay);
     }
 
     private boolean sweepIfDue(long now) {
@@ -200,7 +198,7 @@ public final class CallTracker {
         List<TimedCall> parked = new ArrayList<>();
         try {
             sweptAt = now;
-            collectNewCalls();
+            newCalls.moveOpenTo(counted);
             List<TimedCall> old = new ArrayList<>();
             for (TimedCall call : counted) {
                 call.listed = !call.isOver();
@@ -234,17 +232,5 @@ public final class CallTracker {
             }
         }
         return false;
-    }
-
-    private void collectNewCalls() {
-        TimedCall call = newest.getAndSet(null);
-        while (call != null) {
-            if (!call.isOver()) {
-                counted.add(call);
-            }
-            TimedCall previous = call.previous;
-            call.previous = null;
-            call = previous;
-        }
     }
 }

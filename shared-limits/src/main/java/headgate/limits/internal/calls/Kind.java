@@ -72,10 +72,10 @@ final class Kind {
         usualNanos = (long) Math.exp(logWait);
     }
 
-    /** A call ended, or began to flow, within {@link #LONG_NANOS}. */
-    void noteQuickAnswer(long now) {
+    /** So many calls ended, or began to flow, within {@link #LONG_NANOS}. */
+    void noteQuickAnswers(int count, long now) {
         age(now);
-        recentAnswers++;
+        recentAnswers += count;
         // By Little's law, more calls parked than were lately answered means that most take longer.
         if (answers >= FEW_ANSWERS && usualNanos < LONG_NANOS && parked.get() <= recentAnswers) {
             behaviour = Behaviour.WORKS;

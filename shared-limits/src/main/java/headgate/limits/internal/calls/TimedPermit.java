@@ -10,6 +10,9 @@ public interface TimedPermit {
     /** Counts a parked call again, even beyond the limit, since the service is already working on it. */
     void unpark();
 
+    /** How many calls this one's answer stands for, or 0 if the policy has no use for it. */
+    int sampleWeight();
+
     /** Hands the policy this call's sample. */
     void report(Outcome outcome, long latencyNanos, long heldNanos);
 

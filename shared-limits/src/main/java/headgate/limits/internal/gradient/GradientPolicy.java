@@ -52,11 +52,15 @@ public final class GradientPolicy implements LimitPolicy {
         return true;
     }
 
+    /** Near the limit every answer counts, since each may raise it. */
+    @Override
+    public int sampleWeight(int number, int level) {
+        return Open.SLACK * level <= limit ? sampler.weightOf(number) : 1;
+    }
+
     @Override
     public void onSample(Outcome outcome, long latencyNanos, long heldNanos, int level, int inFlight, int queued) {
-        // Near the limit every answer counts, since each may raise it.
-        boolean spare = Open.SLACK * level <= limit && sampler.skips();
-        if (!spare && lock.tryLock()) {
+        if (lock.tryLock()) {
             try {
                 sampler.onTaken();
                 long nanos = Math.max(1, latencyNanos);

@@ -10,12 +10,11 @@ final class Sampler {
     private static final int BATCH = 64;
     /** Thinner than this saves nothing more, and would be slow to notice that traffic has ebbed. */
     private static final int LONGEST_STRIDE = 64;
+    /** Fibonacci hashing picks evenly among consecutive numbers, and does not fall into step with a pattern of calls. */
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
 
     private final LongSupplier clock;
     private volatile int stride = 1;
-    /** Shared without a lock. A lost update only moves the next sample by one. */
-    private int skipped;
-
     private int taken;
     private long batchBegan;
 
@@ -24,14 +23,14 @@ final class Sampler {
         batchBegan = clock.getAsLong();
     }
 
-    /** Whether to leave a sample out. Safe from any thread. */
-    boolean skips() {
-        return stride > 1 && ++skipped < stride;
+    /** How many calls the one with this number stands for, or 0 to leave it out. Safe from any thread. */
+    int weightOf(int number) {
+        int oneIn = stride;
+        return (Integer.toUnsignedLong(number * GOLDEN_RATIO) * oneIn) >>> Integer.SIZE == 0 ? oneIn : 0;
     }
 
     /** Counts a sample that was used. One thread at a time. */
     void onTaken() {
-        skipped = 0;
         if (++taken == BATCH) {
             long now = clock.getAsLong();
             long fitting = SPACING_NANOS * BATCH * stride / Math.max(1, now - batchBegan);

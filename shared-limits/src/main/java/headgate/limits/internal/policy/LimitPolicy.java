@@ -36,6 +36,16 @@ public interface LimitPolicy {
     }
 
     /**
+     * How many calls this one's sample would stand for, or 0 if it is not wanted. It must write nothing.
+     *
+     * @param number counts the limiter's admissions, and may wrap
+     * @param level the limiter's total just after this call was admitted
+     */
+    default int sampleWeight(int number, int level) {
+        return 1;
+    }
+
+    /**
      * A call that this policy admitted was answered.
      *
      * @param heldNanos how long such a call holds its permit, which for a plain call is its latency

@@ -39,6 +39,26 @@ class ParkingTest {
     }
 
     @Test
+    void aThinnedAnswerCountsForThoseLeftOutSoAFewStragglersDoNotMakeItsKindWait() {
+        service.sampleWeight = 0;
+        service.answer(20, ITEM, 1);
+        assertThat(service.reports).isEmpty();
+
+        service.sampleWeight = 16;
+        service.answer(10, ITEM, 1);
+        List<Call> stragglers = service.send(40, "GET /items/");
+        service.answer(1, ITEM, 1);
+        service.pass(90);
+        service.answer(1, ITEM, 1);
+        service.pass(90);
+        service.answer(1, ITEM, 1);
+        service.pass(90);
+
+        assertThat(stragglers).allMatch(call -> call.parked);
+        assertThat(service.send(ITEM).parked).isFalse();
+    }
+
+    @Test
     void nothingIsParkedInAStall() {
         service.answer(20, ITEM, 50);
         List<Call> stuck = service.send(20, "GET /items/");

@@ -14,9 +14,10 @@ final class Service {
     long ownDelay;
     boolean shedding;
     int newScales;
+    int sampleWeight = 1;
 
     private long now;
-    final CallTracker tracker = new CallTracker(() -> now, () -> nanos(ownDelay), () -> shedding);
+    final CallTracker tracker = new CallTracker(() -> now, () -> nanos(ownDelay), at -> shedding);
 
     final class Call implements TimedPermit {
         final TimedCall timer;
@@ -50,6 +51,11 @@ final class Service {
         @Override
         public void unpark() {
             parked = false;
+        }
+
+        @Override
+        public int sampleWeight() {
+            return sampleWeight;
         }
 
         @Override
