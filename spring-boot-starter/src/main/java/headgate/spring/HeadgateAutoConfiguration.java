@@ -26,11 +26,17 @@ public final class HeadgateAutoConfiguration {
     HeadgateLimits headgateLimits(
             HeadgateProperties properties,
             ObjectProvider<BulkheadRegistry> bulkheads,
-            ObjectProvider<LeaseStore> store) {
-        return new HeadgateLimits(properties, bulkheads.getIfUnique(), store.getIfUnique());
+            ObjectProvider<LeaseStore> store,
+            ObjectProvider<RequestThreads> threads) {
+        return new HeadgateLimits(
+                properties,
+                bulkheads.getIfUnique(),
+                store.getIfUnique(),
+                threads.getIfAvailable(() -> RequestThreads.UNBOUNDED));
     }
 
-    private static PathTable<NamedLimit> byPath(HeadgateLimits limits, Environment environment) {
+    /** @param servletPath what the actuator's paths begin with, beyond the context path */
+    private static PathTable<NamedLimit> byPath(HeadgateLimits limits, Environment environment, String servletPath) {
         PathTable<NamedLimit> table = new PathTable<>();
         for (NamedLimit limit : limits.all()) {
             try {
@@ -43,7 +49,12 @@ public final class HeadgateAutoConfiguration {
         // A health probe that is refused under overload would get the application restarted.
         String actuator = StringUtils.trimTrailingCharacter(
                 environment.getProperty("management.endpoints.web.base-path", "/actuator"), '/');
-        table.exempt(actuator.isEmpty() ? "/health/**" : actuator + "/**");
+        String prefix = StringUtils.trimTrailingCharacter(servletPath, '/');
+        table.exempt(prefix + (actuator.isEmpty() ? "/health" : actuator) + "/**");
+        if (environment.getProperty("management.endpoint.health.probes.add-additional-paths", Boolean.class, false)) {
+            table.exempt(prefix + "/livez");
+            table.exempt(prefix + "/readyz");
+        }
         return table;
     }
 
@@ -52,9 +63,15 @@ public final class HeadgateAutoConfiguration {
     @ConditionalOnBooleanProperty(name = "headgate.enabled", matchIfMissing = true)
     static class Servlet {
         @Bean
+        RequestThreads headgateRequestThreads(Environment environment) {
+            return RequestThreads.of(environment);
+        }
+
+        @Bean
         ServletLimitFilter headgateFilter(
                 HeadgateLimits limits, HeadgateProperties properties, Environment environment) {
-            return new ServletLimitFilter(byPath(limits, environment), properties.filterOrder());
+            String servletPath = environment.getProperty("spring.mvc.servlet.path", "");
+            return new ServletLimitFilter(byPath(limits, environment, servletPath), properties.filterOrder());
         }
     }
 
@@ -64,7 +81,7 @@ public final class HeadgateAutoConfiguration {
     static class Reactive {
         @Bean
         WebLimitFilter headgateFilter(HeadgateLimits limits, HeadgateProperties properties, Environment environment) {
-            return new WebLimitFilter(byPath(limits, environment), properties.filterOrder());
+            return new WebLimitFilter(byPath(limits, environment, ""), properties.filterOrder());
         }
     }
 

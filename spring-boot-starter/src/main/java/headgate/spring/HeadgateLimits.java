@@ -14,13 +14,18 @@ import org.springframework.boot.context.properties.source.InvalidConfigurationPr
 public final class HeadgateLimits implements AutoCloseable {
     private final Map<String, NamedLimit> byName = new LinkedHashMap<>();
 
-    HeadgateLimits(HeadgateProperties properties, @Nullable BulkheadRegistry bulkheads, @Nullable LeaseStore store) {
+    HeadgateLimits(
+            HeadgateProperties properties,
+            @Nullable BulkheadRegistry bulkheads,
+            @Nullable LeaseStore store,
+            RequestThreads threads) {
+        int queueShare = threads.queueShare(properties.limits().values());
         properties.limits().forEach((name, settings) -> {
             try {
                 if (settings.scope() == Scope.FLEET && store == null) {
                     throw new IllegalArgumentException("scope: fleet needs a LeaseStore bean, and there is none");
                 }
-                Limiter limiter = Limiter.builder(LimitSpecs.of(settings, bulkheads))
+                Limiter limiter = Limiter.builder(LimitSpecs.of(settings, bulkheads, queueShare))
                         .name(name)
                         .store(store)
                         .build();

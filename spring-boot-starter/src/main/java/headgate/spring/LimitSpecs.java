@@ -12,8 +12,12 @@ import org.springframework.boot.context.properties.PropertyMapper;
 final class LimitSpecs {
     private LimitSpecs() {}
 
-    /** Throws IllegalArgumentException, in the words of the properties, if they do not fit together. */
-    static LimitSpec of(HeadgateProperties.Limit limit, @Nullable BulkheadRegistry bulkheads) {
+    /**
+     * Throws IllegalArgumentException, in the words of the properties, if they do not fit together.
+     *
+     * @param queueShare how many requests may wait, unless the properties say
+     */
+    static LimitSpec of(HeadgateProperties.Limit limit, @Nullable BulkheadRegistry bulkheads, int queueShare) {
         String bulkhead = limit.bulkhead();
         if (bulkhead != null && (limit.policy() != null || limit.maxConcurrent() != null)) {
             throw new IllegalArgumentException("bulkhead sets the limit; remove policy and max-concurrent");
@@ -28,7 +32,11 @@ final class LimitSpecs {
         ifSet.from(limit.queue().size()).to(spec::queueSize);
         ifSet.from(limit.queue().timeout()).to(spec::queueTimeout);
         ifSet.from(limit.fallbackConcurrent()).to(spec::fallbackConcurrent);
-        return spec.mode(limit.mode()).scope(limit.scope()).build();
+        LimitSpec given = spec.mode(limit.mode()).scope(limit.scope()).build();
+        boolean takesItsShare = limit.queue().size() == null && !limit.paths().isEmpty();
+        return takesItsShare
+                ? spec.queueSize(Math.min(given.queueSize(), queueShare)).build()
+                : given;
     }
 
     /** Asking the registry for an unknown name would make a bulkhead of the default size, and hide the slip. */

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import tools.jackson.databind.json.JsonMapper;
 
 class PropertiesTest {
@@ -56,6 +57,32 @@ class PropertiesTest {
     void aMistakeStopsTheStartAndIsNamed(String limits, String message) {
         with("headgate.limits: {" + limits + "}")
                 .run(context -> assertThat(context).getFailure().hasStackTraceContaining(message));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            server.port: 0                       | 33
+            server.tomcat.threads.max: 60        | 10
+            server.jetty.threads.max: 2          | 1
+            spring.threads.virtual.enabled: true | 4096
+            """)
+    void underSpringMvcTheDefaultQueuesShareHalfOfTheThreads(String property, int share) {
+        String yaml = """
+                headgate.limits:
+                  gradient: {paths: /a}
+                  semaphore: {paths: /b, policy: semaphore, max-concurrent: 1}
+                  sized: {paths: /c, queue: {size: 500}}
+                  bulkhead: {paths: /d, policy: bulkhead, max-concurrent: 1}
+                  jobs: {policy: gradient}
+                """;
+
+        new WebApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(HeadgateAutoConfiguration.class))
+                .withInitializer(
+                        context -> context.getEnvironment().getPropertySources().addFirst(App.source(yaml + property)))
+                .run(context -> assertThat(context.getBean(HeadgateLimits.class).all())
+                        .map(limit -> limit.limiter.spec().queueSize())
+                        .containsExactly(share, share, 500, 0, 4096));
     }
 
     @Test

@@ -19,6 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class WebStackContract {
     private static final String LIMITS = """
+            management.endpoint.health.probes.add-additional-paths: true
             headgate:
               limits:
                 rest: {paths: /**, policy: bulkhead, max-concurrent: 1}
@@ -231,7 +232,8 @@ abstract class WebStackContract {
         app.awaitBegun("other");
 
         assertThat(app.get("/other/quick").statusCode()).isEqualTo(503);
-        assertThat(app.get("/actuator/health").statusCode()).isEqualTo(200);
+        assertThat(List.of("/actuator/health", "/livez", "/readyz"))
+                .allSatisfy(probe -> assertThat(app.get(probe).statusCode()).isEqualTo(200));
         JsonNode limits = JsonMapper.shared()
                 .readTree(app.get("/actuator/headgate").body())
                 .get("limits");
