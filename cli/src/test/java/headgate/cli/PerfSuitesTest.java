@@ -125,7 +125,7 @@ class PerfSuitesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"reactive", "spring-cloud-gateway"})
+    @ValueSource(strings = {"loom", "reactive", "spring-cloud-gateway"})
     void theFrameworksOwnRulesAreInTheMeasuredPath(String contender) throws Exception {
         try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
                 Proxy proxy = Contender.named(contender)

@@ -67,7 +67,18 @@ record Workload(
                     Outcome.OK,
                     List.of(
                             new Entrant("reactive", Front.FRAMEWORK),
-                            new Entrant(Overhead.STOCK_SPRING, Front.FRAMEWORK))));
+                            new Entrant(Overhead.STOCK_SPRING, Front.FRAMEWORK))),
+            new Workload(
+                    "handlers",
+                    "five Undertow handlers",
+                    "1 KiB responses past five predicated handlers, of which two match and each set a header.",
+                    get(Setup.FRAMEWORK_PATH),
+                    Protocol.HTTP1,
+                    FullLoad.CONNECTIONS,
+                    Outcome.OK,
+                    List.of(
+                            new Entrant("loom with handlers", "loom", Front.FRAMEWORK),
+                            new Entrant("loom", Front.PLAIN))));
 
     /** What a proxy has before its routing. Each needs a process of its own. */
     enum Front {
