@@ -62,7 +62,9 @@ final class Shard {
     /** Ends the step that is due. A call with pieces left keeps its worker, and its count falls below 0 at its end. */
     Call end(double now) {
         Call call = running.remove();
-        if (--call.piecesLeft >= 0) {
+        // A stream whose client has left stops at its next piece.
+        call.piecesLeft = call.exit == null ? -1 : call.piecesLeft - 1;
+        if (call.piecesLeft >= 0) {
             call.due += call.request.kind().gapMs() / 1000;
             running.add(call);
         }

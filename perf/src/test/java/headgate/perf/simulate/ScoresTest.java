@@ -46,7 +46,9 @@ class ScoresTest {
         "hang, 96",
         "503-when-full, 95",
         "replicas-4, 92",
-        "ever-slower, 66"
+        "ever-slower, 92",
+        "token-streams, 85",
+        "tokens-and-pings, 85"
     })
     void theGradientKeepsItsScore(String scenario, double least) {
         assertThat(Contender.GRADIENT.play(named(scenario), SEED).score()).isGreaterThan(least);

@@ -1,27 +1,17 @@
 package headgate.limits.internal.gradient;
 
-/** The service's latency when nothing queues inside it, and the target that the limit steers for. */
+/** The service's latency when nothing queues inside it. */
 final class Baseline {
-    /** The target is this far above the baseline, which covers the error in both and keeps every worker busy. */
-    private static final double TOLERANCE = 1.1;
-    /** A small service needs a longer queue, for its size, to stay busy. This also evens out replicas' shares. */
-    private static final double HEADROOM = 0.45;
+    /** The spread is a mean over about this many answers. */
+    private static final int SPREAD_MEMORY = 1000;
 
     private Latency latency = Latency.UNKNOWN;
     private boolean proven;
-    private boolean doubted;
-
-    /** The target as a multiple of the baseline, with so many calls in flight. */
-    static double margin(double level) {
-        return TOLERANCE + HEADROOM / Math.sqrt(Math.max(1, level));
-    }
+    private double spread = Double.POSITIVE_INFINITY;
+    private int spreadAnswers;
 
     Latency latency() {
         return latency;
-    }
-
-    Latency target(double level) {
-        return latency.times(margin(level));
     }
 
     boolean isKnown() {
@@ -33,6 +23,17 @@ final class Baseline {
         return proven;
     }
 
+    /** The {@link Reading#spread} of calls that meet no queue. Infinite until it is known. */
+    double spread() {
+        return spread;
+    }
+
+    void noteSpread(Reading calm) {
+        boolean first = spreadAnswers == 0;
+        spreadAnswers = Math.min(spreadAnswers, SPREAD_MEMORY) + calm.count();
+        spread = first ? calm.spread() : spread + (calm.spread() - spread) * calm.count() / spreadAnswers;
+    }
+
     void guess(Latency guessed) {
         latency = guessed;
         proven = false;
@@ -41,18 +42,6 @@ final class Baseline {
     void prove(Latency measured) {
         latency = measured;
         proven = true;
-        doubted = false;
-    }
-
-    /** Whether the latest probe was not believed in full. One slow probe may be other gateways' doing, but hardly two in a row. */
-    boolean isDoubted() {
-        return doubted;
-    }
-
-    /** Takes a figure that is lower than the latest probe's. */
-    void doubt(Latency found) {
-        prove(found);
-        doubted = true;
     }
 
     void refine(Latency seen) {

@@ -15,11 +15,19 @@ final class Gradient {
     private static final int INITIAL_LIMIT = 8;
     /** An error that took this many baselines has waited in a queue. A quicker one says nothing about latency. */
     private static final double SLOW_ERROR = 3;
+    /** The target allows for a wait of this share of the time for which calls hold a permit beyond their latency. */
+    private static final double SURPLUS_WAIT = 0.01;
+    /** A call that was admitted among more than this multiple of the limit says nothing of the limit. */
+    private static final double STALE = 2;
 
     private record Status(String phase, String reason, long baselineNanos, long latencyNanos)
             implements GradientStatus {}
 
     final Baseline baseline = new Baseline();
+    final Trial.Schedule trials = new Trial.Schedule();
+    Knee knee = Knee.SHARP;
+    Company company = Company.UNKNOWN;
+
     private final Window window = new Window();
     private final Pushback pushback = new Pushback();
     private final QueueOverload queue;
@@ -36,8 +44,6 @@ final class Gradient {
     private @Nullable Reading latest;
     private int inFlight;
     private long shedBeforeWindow;
-    private int healthyLimit;
-    private double settledLimit;
 
     /**
      * Starts at the first limit, if somebody knows one.
@@ -45,12 +51,21 @@ final class Gradient {
      * @param shed counts the calls that were refused
      */
     Gradient(LimitSpec spec, OptionalInt first, LongSupplier clock, LongSupplier shed) {
+        this(spec, first.orElse(INITIAL_LIMIT), first.isPresent(), clock, shed);
+    }
+
+    private Gradient(LimitSpec spec, int first, boolean limitWasGiven, LongSupplier clock, LongSupplier shed) {
         this.spec = spec;
         this.clock = clock;
         this.shed = shed;
         queue = new QueueOverload(clock, shed);
-        phase = new Start(first.isPresent());
-        move(first.orElse(INITIAL_LIMIT), Reason.STARTED);
+        phase = new Start(limitWasGiven);
+        move(first, Reason.STARTED);
+    }
+
+    /** A gradient that has this one's limit, and knows nothing else. */
+    Gradient afresh() {
+        return new Gradient(spec, limit, spec.initialConcurrent().isPresent(), clock, shed);
     }
 
     void reconfigure(LimitSpec next) {
@@ -66,7 +81,7 @@ final class Gradient {
         } else if (floorGaveWay && phase instanceof Cruise) {
             // The old floor may have kept a queue in the baseline.
             baseline.guess(baseline.latency());
-            Probe.start(this, latest);
+            Probe.start(this, latest, 0);
         }
     }
 
@@ -79,7 +94,8 @@ final class Gradient {
             return;
         }
         phase.onSample(this, sample);
-        if (window.add(sample)) {
+        boolean admittedBeforeCut = phase.isOverload() && sample.level() > STALE * limit + 1;
+        if (window.add(sample, admittedBeforeCut)) {
             onReading(window.read());
         }
         if (!isObserving()) {
@@ -95,7 +111,7 @@ final class Gradient {
     private void onReading(Reading reading) {
         latest = reading;
         if (reading.timedOut() && !isObserving()) {
-            Search.start(this, reading, reading);
+            Probe.start(this, reading, 0);
         } else {
             phase.onReading(this, reading);
         }
@@ -115,7 +131,7 @@ final class Gradient {
     void enter(Phase next, double newLimit, Reason why) {
         phase = next;
         move(newLimit, why);
-        restartWindow(inFlight);
+        restartWindow(latest == null ? inFlight : (int) Math.round(latest.round(inFlight)));
     }
 
     /** As {@link #enter}, for a limit that changes nothing for the calls in flight, so that they count at once. */
@@ -125,16 +141,14 @@ final class Gradient {
         nextWindow();
     }
 
-    /** Starts to follow the gradient, from a limit that was worked out from the baseline. */
-    void cruise(double settled, boolean wasSlow, Reason why) {
-        settledLimit = settled;
-        enter(new Cruise(wasSlow), settled, why);
-    }
-
-    /** Goes back to the healthy limit, after an alarm that was no overload. */
-    void reopen(Reading usual, boolean healthy, Reason why) {
-        enter(new Open(usual, healthy), healthyLimit, why);
-        healthyLimit = 0;
+    /** Cuts the limit of a service that seems full: straight to its target if the baseline can be trusted. */
+    void raiseAlarm(Reading reading, boolean wasHealthy) {
+        int healthyLimit = wasHealthy ? limit : 0;
+        if (baseline.isProven()) {
+            Cruise.start(this, new Alarm(reading, healthyLimit));
+        } else {
+            Probe.start(this, reading, healthyLimit);
+        }
     }
 
     /** Raises the limit without disturbing the measurement. */
@@ -171,21 +185,24 @@ final class Gradient {
     }
 
     Latency target() {
-        return baseline.target(wanted);
+        return target(wanted);
     }
 
-    /** Where the latest cruise began, or 0. */
-    double settledLimit() {
-        return settledLimit;
+    /** The latency to steer for, with so many calls in flight. */
+    Latency target(double level) {
+        Latency base = baseline.latency();
+        return base.times(knee.margin(level)
+                + Math.max(0, base.error() - Probe.PRECISION)
+                + SURPLUS_WAIT * window.surplusNanos() / base.typical());
     }
 
-    /** The limit of a healthy service that has only just turned slow, or 0 once it is known to be overloaded. */
-    int healthyLimit() {
-        return healthyLimit;
+    /** Whether a latency is nearer to the baseline than to the target. */
+    boolean isEasy(Latency seen) {
+        return seen.typical() < Math.sqrt(baseline.latency().typical() * target().typical());
     }
 
-    void setHealthyLimit(int healthy) {
-        healthyLimit = healthy;
+    double surplusNanos() {
+        return window.surplusNanos();
     }
 
     /** Whether any call was refused during this window. */

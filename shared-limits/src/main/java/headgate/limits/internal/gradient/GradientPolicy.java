@@ -18,7 +18,7 @@ public final class GradientPolicy implements LimitPolicy {
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicLong shed = new AtomicLong();
     private final Sampler sampler;
-    private final Gradient gradient;
+    private Gradient gradient;
 
     private volatile int limit;
     private volatile long overloadWaitNanos = NOT_OVERLOADED;
@@ -63,12 +63,23 @@ public final class GradientPolicy implements LimitPolicy {
         if (lock.tryLock()) {
             try {
                 sampler.onTaken();
-                long nanos = Math.max(1, latencyNanos);
-                gradient.onSample(new Sample(outcome, nanos, Math.max(nanos, heldNanos), level, inFlight, queued));
+                gradient.onSample(new Sample(
+                        outcome, Math.max(1, latencyNanos), Math.max(1, heldNanos), level, inFlight, queued));
                 publish();
             } finally {
                 lock.unlock();
             }
+        }
+    }
+
+    @Override
+    public void onNewScale() {
+        lock.lock();
+        try {
+            gradient = gradient.afresh();
+            publish();
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -1,7 +1,5 @@
 package headgate.limits.internal.gradient;
 
-import org.jspecify.annotations.Nullable;
-
 /** Health: nothing is being shed for want of capacity, so the limit stays well out of the way. */
 final class Open implements Phase {
     /** The limit is this multiple of the most calls that the service took without a queue: room for bursts. */
@@ -12,26 +10,30 @@ final class Open implements Phase {
     private static final double PROMPT = 1.05;
     /** After a freeze, the calls that it held up are all answered within this many of the usual mean latencies. */
     private static final double THAW = 3;
-    /** Latency that climbs on by this factor is a growing queue, even though nothing has been shed yet. */
-    private static final double CLIMB = 2;
+    /** Latency of this many baselines is worth a cut, even though nothing has been shed yet. */
+    static final double INTOLERABLE = 4;
     /** So many windows at the baseline show that a service that was in doubt is healthy. */
     private static final int WINDOWS_OF_HEALTH = 5;
+    /** With fewer calls in flight than this, chance alone makes queues that long. */
+    private static final int CHANCE = 32;
 
     private final Surge surge;
+    private int youngWindows;
     private double usualMean;
     private int goodWindows;
     private boolean slow;
-    private long slowSince;
     private boolean thawed;
-    private @Nullable Latency afterThaw;
+    private long slowSince;
 
     /** For a service that has shown a limit to its capacity, so that a surge gets no benefit of the doubt. */
     Open(Reading usual, boolean healthy) {
         this(usual, healthy, new Surge(false));
+        youngWindows = 0;
     }
 
     Open(Reading usual, boolean healthy, Surge surge) {
         this.surge = surge;
+        youngWindows = WINDOWS_OF_HEALTH;
         usualMean = usual.mean();
         goodWindows = healthy ? WINDOWS_OF_HEALTH : 0;
     }
@@ -68,10 +70,14 @@ final class Open implements Phase {
             onSlow(gradient, reading);
         } else if (reading.isPrecise() || (slow && reading.isWhole())) {
             slow = false;
-            if (!seen.clearlyAbove(gradient.baseline.latency())) {
+            if (youngWindows-- > 0 || !seen.clearlyAbove(gradient.baseline.latency())) {
                 gradient.baseline.refine(seen);
+                gradient.baseline.noteSpread(reading);
                 usualMean = reading.mean();
                 goodWindows = Math.min(WINDOWS_OF_HEALTH, goodWindows + 1);
+                if (goodWindows == WINDOWS_OF_HEALTH) {
+                    gradient.baseline.prove(gradient.baseline.latency());
+                }
             }
             gradient.nextWindow();
         }
@@ -84,10 +90,9 @@ final class Open implements Phase {
             slow = true;
             slowSince = now;
             thawed = false;
-            afterThaw = null;
         }
         if (thawed && isLosing(gradient, reading)) {
-            leave(gradient, reading);
+            gradient.raiseAlarm(reading, goodWindows == WINDOWS_OF_HEALTH);
         } else {
             thawed = now - slowSince > THAW * usualMean;
             gradient.nextWindow();
@@ -95,20 +100,10 @@ final class Open implements Phase {
     }
 
     private boolean isLosing(Gradient gradient, Reading reading) {
-        if (afterThaw == null) {
-            afterThaw = reading.latency();
-        }
         return gradient.hasShed()
                 || gradient.isQueueOverloaded()
-                || reading.latency().clearlyAbove(afterThaw.times(CLIMB));
-    }
-
-    private void leave(Gradient gradient, Reading reading) {
-        gradient.setHealthyLimit(goodWindows == WINDOWS_OF_HEALTH ? gradient.limit() : 0);
-        if (gradient.baseline.isProven()) {
-            gradient.cruise(reading.levelFor(gradient.target()), true, Reason.ABOVE_TARGET);
-        } else {
-            Probe.start(gradient, reading);
-        }
+                || (reading.latency().typical()
+                                > INTOLERABLE * gradient.baseline.latency().typical()
+                        && reading.level() > CHANCE);
     }
 }

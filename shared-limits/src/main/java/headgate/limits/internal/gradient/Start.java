@@ -1,6 +1,8 @@
 package headgate.limits.internal.gradient;
 
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * Nothing is known yet. The limit grows to whatever is asked for, until calls admitted among many prove slower than
@@ -12,14 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class Start implements Phase {
     /** An answer that took more than this multiple of those before it is no reason to grow. */
     private static final double LATE = 2;
-    /** So many answers with room to spare make a better baseline than a search among other gateways' calls. */
-    private static final int CALM_ANSWERS = 100;
+    /** So many rounds of answers with no queue are a baseline that needs no probe. */
+    private static final int CALM_ROUNDS = 3;
+    /** The first baseline is taken from at most this many answers. */
+    private static final int MOST_KEPT = 500;
+    /** And from at least this many. */
+    private static final int FEWEST_USED = 3;
 
     private final Trend logLatency = new Trend();
     private final Surge surge;
     private boolean crowded;
     private boolean wasHealthy;
-    private @Nullable Latency calm;
+    private final List<Sample> first = new ArrayList<>();
 
     /** A limit that somebody chose grows only on the evidence of answers. */
     Start(boolean limitWasGiven) {
@@ -50,6 +56,9 @@ final class Start implements Phase {
     public void onSample(Gradient gradient, Sample sample) {
         double log = Math.log((double) sample.nanos());
         logLatency.add(sample.level(), log);
+        if (first.size() < MOST_KEPT) {
+            first.add(sample);
+        }
         surge.onSample(sample, gradient.limit());
         crowded = logLatency.isRising();
         boolean wanted = sample.inFlight() >= gradient.limit() || gradient.limit() < Open.SLACK * sample.level();
@@ -68,37 +77,46 @@ final class Start implements Phase {
         boolean full = reading.peak() >= gradient.limit();
         if (!crowded && (gradient.isWarmingUp() || (full && !gradient.isHeldDown()))) {
             if (!full) {
-                noteCalm(reading);
+                wasHealthy = true;
+                gradient.baseline.noteSpread(reading);
             }
             gradient.nextWindow();
         } else if (gradient.isObserving()) {
             gradient.enter(new Watch(reading), gradient.limit(), Reason.KEEPING_UP);
-        } else if (full) {
-            gradient.setHealthyLimit(wasHealthy ? gradient.limit() : 0);
-            if (calm == null) {
-                Probe.start(gradient, reading);
+        } else if (full || crowded) {
+            findBaseline(gradient, reading);
+            if (full
+                    || reading.peak()
+                            > reading.crowding(Open.INTOLERABLE) * reading.levelFor(gradient.baseline.latency())) {
+                gradient.raiseAlarm(reading, wasHealthy);
             } else {
-                gradient.baseline.prove(calm);
-                gradient.cruise(reading.levelFor(gradient.target()), true, Reason.ABOVE_TARGET);
+                gradient.steer(new Open(reading, true), reading.peak(), Reason.CROWDED);
             }
-        } else if (crowded) {
-            if (calm != null) {
-                gradient.baseline.prove(calm);
-            }
-            gradient.steer(new Open(reading, true), reading.peak(), Reason.CROWDED);
         } else if (reading.isPrecise()) {
             gradient.baseline.prove(reading.latency());
             gradient.enter(new Open(reading, true, surge), gradient.limit(), Reason.KEEPING_UP);
         }
     }
 
-    /** Remembers the latency so far, which the first answers of an overload would spoil. */
-    private void noteCalm(Reading reading) {
-        wasHealthy = true;
-        double answers = logLatency.count();
-        double error = reading.latency().error() * Math.sqrt(reading.count() / answers);
-        if (answers >= CALM_ANSWERS && error <= Reading.PRECISION) {
-            calm = new Latency(Math.exp(logLatency.meanFigure()), error);
+    /** The baseline is the latency of the calls admitted under the knee, and the knee follows from it. */
+    private void findBaseline(Gradient gradient, Reading reading) {
+        first.sort(Comparator.comparingInt(Sample::level));
+        double noise = reading.latency().error() * Math.sqrt(reading.count());
+        double sumOfLogs = first.stream()
+                .mapToDouble(each -> Math.log((double) each.nanos()))
+                .sum();
+        for (int count = first.size(); ; count--) {
+            Latency latency = new Latency(Math.exp(sumOfLogs / count), noise / Math.sqrt(count));
+            Sample highest = first.get(count - 1);
+            if (count <= FEWEST_USED || highest.level() <= reading.levelFor(latency.times(1 + latency.error()))) {
+                if (wasHealthy && count >= CALM_ROUNDS * reading.round(highest.level())) {
+                    gradient.baseline.prove(latency);
+                } else {
+                    gradient.baseline.guess(latency);
+                }
+                return;
+            }
+            sumOfLogs -= Math.log((double) highest.nanos());
         }
     }
 }

@@ -13,6 +13,8 @@ final class Surge {
     private static final int ANSWERS_TO_KNOW = 32;
     /** Silence for this share of the mean latency is expected. Any longer might be a freeze. */
     private static final double EXPECTED_SILENCE = 0.5;
+    /** A quicker service answers, and so raises the limit, before the first callers of a surge are shed. */
+    private static final double SLOW_NANOS = 400_000_000;
 
     private final boolean allowed;
     private long answers;
@@ -30,7 +32,7 @@ final class Surge {
     }
 
     boolean mayGrow() {
-        return allowed && !paced && (answers < ANSWERS_TO_KNOW || EXPECTED_SILENCE * meanNanos > DOUBLING_NANOS);
+        return allowed && !paced && (answers < ANSWERS_TO_KNOW || meanNanos > SLOW_NANOS);
     }
 
     void onFull(Gradient gradient) {
@@ -51,7 +53,9 @@ final class Surge {
     }
 
     void onSample(Sample sample, int limit) {
-        meanNanos += ((double) sample.nanos() - meanNanos) / Math.min(++answers, ANSWERS_TO_KNOW);
+        if (sample.queued() == 0 || answers < ANSWERS_TO_KNOW) {
+            meanNanos += ((double) sample.nanos() - meanNanos) / Math.min(++answers, ANSWERS_TO_KNOW);
+        }
         if (sample.queued() == 0 && Open.SLACK * sample.inFlight() <= limit) {
             surging = false;
             paced = false;
