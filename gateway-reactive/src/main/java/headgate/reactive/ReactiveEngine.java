@@ -63,11 +63,6 @@ public final class ReactiveEngine implements Engine {
     }
 
     @Override
-    public boolean speaksHttp2ToServers() {
-        return true;
-    }
-
-    @Override
     public void check(Config config) throws ConfigException {
         try {
             run(config.frameworkFile(), (_, _) -> new NoServer()).close();

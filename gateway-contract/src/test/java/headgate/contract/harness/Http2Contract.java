@@ -1,23 +1,14 @@
 package headgate.contract.harness;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import headgate.cli.Engines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 
 /** Tests of a gateway whose pool speaks HTTP/2. */
 public abstract class Http2Contract extends Contract {
     private final List<AutoCloseable> peers = new ArrayList<>();
-
-    @BeforeEach
-    void engineSpeaksHttp2() {
-        assumeTrue(Engines.load(engine).speaksHttp2ToServers());
-    }
 
     /** Starts the gateway before these servers. */
     protected void startBefore(List<String> urls, String... settings) {

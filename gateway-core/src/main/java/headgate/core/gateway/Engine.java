@@ -14,11 +14,6 @@ public interface Engine {
      */
     ProxyPort start(Gateway gateway) throws IOException, ConfigException;
 
-    /** An engine that cannot is never given a pool with {@code protocol: http2}. */
-    default boolean speaksHttp2ToServers() {
-        return false;
-    }
-
     /** Finds the mistakes in {@link Config#frameworkFile} that {@link #start} would, and opens no port. */
     default void check(Config config) throws ConfigException {}
 }

@@ -55,10 +55,8 @@ public final class RunningGateway implements AutoCloseable {
         if (store != null) {
             closers.push(store::close);
         }
-        Gateway started = new Gateway(
-                EngineLimits.checking(source, engine),
-                EngineLimits.checked(config, engine),
-                new Dependencies(telemetry, System::nanoTime, NameLookup.SYSTEM, store));
+        Gateway started =
+                new Gateway(source, config, new Dependencies(telemetry, System::nanoTime, NameLookup.SYSTEM, store));
         gateway = started;
         closers.push(gateway::close);
         telemetry.watch(gateway::status);

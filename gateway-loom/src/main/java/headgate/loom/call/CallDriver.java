@@ -3,6 +3,7 @@ package headgate.loom.call;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
+import headgate.core.http.Fields;
 import headgate.core.http.Framing;
 import headgate.limits.Ticket;
 import headgate.loom.client.ClientExchange;
@@ -71,9 +72,22 @@ final class CallDriver {
                     step = call.failed(e.failure());
                 }
             }
-            return step == Step.Done.DONE;
         } finally {
             endAttempt();
+        }
+        return step == Step.Done.DONE || endWith(call.abortTrailers());
+    }
+
+    /** A gRPC client learns from trailers why its response ends. Returns false if they cannot be sent. */
+    private boolean endWith(@Nullable Fields trailers) {
+        if (trailers == null) {
+            return false;
+        }
+        try {
+            download.end(trailers, alarm);
+            return true;
+        } catch (TransferException e) {
+            return false;
         }
     }
 

@@ -71,11 +71,12 @@ final class RequestBody {
     }
 
     private int read(ByteBuffer into) throws TransferException {
+        int start = into.position();
         int read = client.read(into);
         long declared = client.head().length();
         if (read > 0) {
             count += read;
-            if (!call.uploaded(read)) {
+            if (!(held == null ? call.uploaded(into.slice(start, read)) : call.uploaded(read))) {
                 throw new TransferException(Failure.BODY_TOO_LARGE);
             }
         }

@@ -6,6 +6,7 @@ import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
 import headgate.core.http.Fields;
 import headgate.core.http.Framing;
+import headgate.core.http.Protocol;
 import headgate.loom.client.ClientExchange;
 import headgate.loom.io.FieldList;
 import headgate.loom.io.Link;
@@ -61,7 +62,9 @@ final class ServerExchange {
             }
             head = codec.readHead();
             if (head != null) {
-                return call.responded(head.status(), head.protocol(), head.fields());
+                return head.protocol() == Protocol.HTTP_2
+                        ? call.respondedHttp2(head.status(), head.fields(), head.endsStream())
+                        : call.responded(head.status(), head.protocol(), head.fields());
             }
             await();
         }

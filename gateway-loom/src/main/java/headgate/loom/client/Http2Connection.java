@@ -1,12 +1,13 @@
 package headgate.loom.client;
 
-import headgate.core.call.Failure;
+import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
 import headgate.loom.io.BufferPool;
+import headgate.loom.io.Frame;
+import headgate.loom.io.Http2Head;
 import headgate.loom.io.Link;
 import headgate.loom.io.Loop;
-import headgate.loom.io.TransferException;
 import io.undertow.protocols.http2.Http2Channel;
 import io.undertow.server.HttpHandler;
 import io.undertow.server.HttpServerExchange;
@@ -91,16 +92,15 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
     }
 
     @Override
-    public @Nullable ByteBuffer fields(int stream, Http2Head head, boolean endsStream) throws IOException {
-        if (stream % 2 == 0) {
-            throw new TransferException(Failure.BAD_REQUEST);
-        }
+    public @Nullable ByteBuffer fields(Http2Head head) throws IOException {
+        int stream = head.stream;
+        Frame.require(stream % 2 == 1);
         receiving = streams.get(stream);
         if (stream <= lastStream) {
-            return receiving == null || receiving.gone() ? null : trailers(receiving, head, endsStream);
+            return receiving == null || receiving.gone() ? null : trailers(receiving, head);
         }
         lastStream = stream;
-        SentHead request = head.request(!endsStream);
+        SentHead request = request(head);
         if (request == null || leaving || isFull()) {
             channel()
                     .sendRstStream(
@@ -116,18 +116,34 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
             byte[] digits = Long.toString(request.length()).getBytes(StandardCharsets.US_ASCII);
             block.put(CONTENT_LENGTH).put((byte) digits.length).put(digits);
         }
-        int flags = Frame.END_HEADERS | (endsStream ? Frame.END_STREAM : 0);
-        return Frame.encode(Frame.HEADERS, flags, stream, block.flip());
+        int flags = Frame.END_HEADERS | (head.endsStream ? Frame.END_STREAM : 0);
+        return Frame.of(Frame.HEADERS, flags, stream, block.flip());
     }
 
-    private @Nullable ByteBuffer trailers(Http2Exchange exchange, Http2Head head, boolean endsStream) {
-        if (!endsStream || !head.areTrailers() || exchange.bodyArrivedWhole()) {
+    /** Returns null for a malformed request (RFC 9113, section 8.3.1). */
+    private static @Nullable SentHead request(Http2Head head) {
+        String method = head.pseudo(":method");
+        String authority = head.pseudo(":authority");
+        boolean connect = "CONNECT".equals(method);
+        String target = connect ? authority : head.pseudo(":path");
+        if (method == null || target == null || (head.pseudo(":scheme") == null && !connect)) {
+            return null;
+        }
+        // Where the two differ the core sees both, and refuses.
+        if (authority != null && !authority.equalsIgnoreCase(head.fields.first("host"))) {
+            head.fields.add("Host", authority);
+        }
+        return new SentHead(method, target, Protocol.HTTP_2, head.fields, !head.endsStream);
+    }
+
+    private @Nullable ByteBuffer trailers(Http2Exchange exchange, Http2Head head) {
+        if (!head.areTrailers() || exchange.bodyArrivedWhole()) {
             channel().sendRstStream(exchange.stream, Http2Channel.ERROR_PROTOCOL_ERROR);
             countReset();
             return null;
         }
         exchange.endBody(head.fields);
-        return Frame.encode(Frame.DATA, Frame.END_STREAM, exchange.stream, ByteBuffer.allocate(0));
+        return Frame.of(Frame.DATA, Frame.END_STREAM, exchange.stream);
     }
 
     private void opened(HttpServerExchange undertow) {
@@ -299,7 +315,8 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
 
     /** Undertow closes the connection as it sends GOAWAY, so this one is written past it. */
     private void goAway(int lastServed) {
-        ByteBuffer payload = ByteBuffer.allocate(8).putInt(lastServed).putInt(Http2Channel.ERROR_NO_ERROR);
-        link.outlet.add(Frame.encode(Frame.GOAWAY, 0, 0, payload.flip())).flush();
+        link.outlet
+                .add(Frame.of(Frame.GOAWAY, 0, 0, lastServed, Http2Channel.ERROR_NO_ERROR))
+                .flush();
     }
 }

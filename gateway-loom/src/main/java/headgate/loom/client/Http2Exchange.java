@@ -7,7 +7,9 @@ import headgate.core.http.Framing;
 import headgate.core.http.Problem;
 import headgate.core.http.Reason;
 import headgate.core.http.WireLimits;
+import headgate.loom.io.FieldBlockWriter;
 import headgate.loom.io.FieldList;
+import headgate.loom.io.Frame;
 import headgate.loom.io.Loop;
 import headgate.loom.io.Outlet;
 import headgate.loom.io.TransferException;
@@ -22,7 +24,6 @@ import io.undertow.util.Headers;
 import io.undertow.util.StatusCodes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -202,28 +203,10 @@ final class Http2Exchange extends ClientExchange {
 
     /** Continues the head that Undertow has just written, with lines that leave its HPACK table alone. */
     void writeExcess(Outlet outlet) {
-        FieldList lines = Objects.requireNonNull(excess);
+        FieldBlockWriter block = new FieldBlockWriter();
+        Objects.requireNonNull(excess).forEach((name, value) -> block.add(name.toLowerCase(Locale.ROOT), value));
         excess = null;
-        ByteBuffer block = ByteBuffer.allocate(encodedSize(lines));
-        lines.forEach((name, value) -> {
-            block.put((byte) 0);
-            putLiteral(block, name.toLowerCase(Locale.ROOT));
-            putLiteral(block, value);
-        });
-        for (int start = 0, size = block.position(); start < size; start += Frame.MAX_LENGTH) {
-            int length = Math.min(size - start, Frame.MAX_LENGTH);
-            int flags = start + length == size ? Frame.END_HEADERS : 0;
-            outlet.add(Frame.encode(Frame.CONTINUATION, flags, stream, block.slice(start, length)));
-        }
-    }
-
-    /** RFC 7541, sections 5.1 and 5.2. */
-    private static void putLiteral(ByteBuffer block, String text) {
-        block.put((byte) Math.min(text.length(), 0x7f));
-        for (int rest = text.length() - 0x7f; rest >= 0; rest = rest < 0x80 ? -1 : rest >> 7) {
-            block.put((byte) (rest < 0x80 ? rest : rest | 0x80));
-        }
-        block.put(text.getBytes(StandardCharsets.ISO_8859_1));
+        block.writeTo(outlet, Frame.CONTINUATION, 0, stream);
     }
 
     private static int encodedSize(FieldList lines) {

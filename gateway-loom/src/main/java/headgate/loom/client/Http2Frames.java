@@ -1,21 +1,21 @@
 package headgate.loom.client;
 
-import headgate.core.call.Failure;
 import headgate.core.http.WireLimits;
-import headgate.loom.io.TransferException;
+import headgate.loom.io.FieldBlockReader;
+import headgate.loom.io.Frame;
+import headgate.loom.io.Http2Head;
 import io.undertow.UndertowOptions;
 import io.undertow.connector.ByteBufferPool;
 import io.undertow.connector.PooledByteBuffer;
 import io.undertow.protocols.http2.AbstractHttp2StreamSourceChannel;
-import io.undertow.protocols.http2.HpackDecoder;
 import io.undertow.protocols.http2.HpackException;
 import io.undertow.protocols.http2.Http2Channel;
 import io.undertow.protocols.http2.Http2SettingsStreamSourceChannel;
 import io.undertow.server.protocol.framed.FrameHeaderData;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.xnio.OptionMap;
 import org.xnio.StreamConnection;
@@ -30,7 +30,7 @@ final class Http2Frames extends Http2Channel {
     interface Streams {
         /** Returns the frame that Undertow is to get in place of this head or these trailers, if any. */
         @Nullable
-        ByteBuffer fields(int stream, Http2Head head, boolean endsStream) throws IOException;
+        ByteBuffer fields(Http2Head head) throws IOException;
 
         /** Returns false for a frame of a stream that is over, which Undertow must not see. */
         boolean admits(Frame frame);
@@ -42,15 +42,13 @@ final class Http2Frames extends Http2Channel {
         void resetting(int stream);
     }
 
-    private static final byte[] PREFACE = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes(StandardCharsets.US_ASCII);
-    private static final int PRIORITY_SIZE = 5;
+    private static final Set<String> PSEUDO = Set.of(":method", ":scheme", ":authority", ":path");
 
     /** Credit for the connection returns as DATA arrives, so only each stream's window holds a client back. */
     private static final int CONNECTION_WINDOW = 2 * 1024 * 1024;
 
     private final Streams streams;
-    private final int maxHead;
-    private final HpackDecoder decoder = new HpackDecoder();
+    private final FieldBlockReader blocks;
     private final ByteBuffer header = ByteBuffer.allocate(Frame.SIZE);
     private int prefaceSeen;
     private int windowOwed = CONNECTION_WINDOW;
@@ -62,16 +60,10 @@ final class Http2Frames extends Http2Channel {
     private boolean passing;
     private boolean passingData;
 
-    /** The HEADERS frame of the field block that is being collected. */
-    private @Nullable Frame blockStart;
-
-    private ByteBuffer block = ByteBuffer.allocate(0);
-    private int blockFrames;
-
     Http2Frames(StreamConnection socket, ByteBufferPool buffers, Streams streams, int maxHead, int prefaceSeen) {
         super(socket, "h2", buffers, null, false, false, false, options(maxHead));
         this.streams = streams;
-        this.maxHead = maxHead;
+        this.blocks = new FieldBlockReader(PSEUDO, maxHead);
         this.prefaceSeen = prefaceSeen;
     }
 
@@ -83,21 +75,16 @@ final class Http2Frames extends Http2Channel {
                 // Undertow also counts the honest resets that follow an early answer, which overload makes common.
                 .set(UndertowOptions.MAX_RST_FRAMES_PER_WINDOW, 100 * WireLimits.MAX_RESETS)
                 .set(UndertowOptions.RST_FRAMES_TIME_WINDOW, (int) WireLimits.RESET_WINDOW.toMillis())
-                .set(UndertowOptions.MAX_HEADER_SIZE, maxBlock(maxHead))
+                .set(UndertowOptions.MAX_HEADER_SIZE, FieldBlockReader.maxBlock(maxHead))
                 // This stops the whole connection, so it is set to catch only a client that ignores flow control.
                 .set(UndertowOptions.MAX_QUEUED_READ_BUFFERS, 5 * WireLimits.MAX_STREAMS)
                 .getMap();
     }
 
-    /** Beyond this the connection ends. Up to it, one stream gets 431. */
-    private static int maxBlock(int maxHead) {
-        return Math.clamp(4L * maxHead, 1, Integer.MAX_VALUE);
-    }
-
     @Override
     protected @Nullable FrameHeaderData parseFrame(ByteBuffer bytes) throws IOException {
-        while (prefaceSeen < PREFACE.length && bytes.hasRemaining()) {
-            require(bytes.get() == PREFACE[prefaceSeen++]);
+        while (prefaceSeen < Frame.PREFACE.length() && bytes.hasRemaining()) {
+            Frame.require(bytes.get() == Frame.PREFACE.charAt(prefaceSeen++));
         }
         while (bytes.hasRemaining()) {
             if (passing) {
@@ -108,7 +95,7 @@ final class Http2Frames extends Http2Channel {
                 return parsed;
             }
         }
-        require(streams.holds(block.capacity()));
+        Frame.require(streams.holds(blocks.memory()));
         return null;
     }
 
@@ -126,15 +113,15 @@ final class Http2Frames extends Http2Channel {
             return null;
         }
         Frame frame = Frame.at(header.flip());
-        require(frame.length() <= Frame.MAX_LENGTH);
-        require(blockStart == null ? frame.type() != Frame.CONTINUATION : continues(blockStart, frame));
+        blocks.expect(frame);
         passingData = frame.type() == Frame.DATA;
         if (passingData) {
             credit(frame.length());
         }
         FrameHeaderData parsed;
         if (frame.hasFields() || frame.type() == Frame.GOAWAY || !streams.admits(frame)) {
-            keep(frame);
+            kept = frame;
+            payloadLeft = frame.length();
             parsed = readKept(bytes);
         } else {
             parsed = pass(header);
@@ -143,28 +130,11 @@ final class Http2Frames extends Http2Channel {
         return parsed;
     }
 
-    private static boolean continues(Frame start, Frame next) {
-        return next.type() == Frame.CONTINUATION && next.stream() == start.stream();
-    }
-
-    private void keep(Frame frame) throws IOException {
-        kept = frame;
-        payloadLeft = frame.length();
-        if (frame.hasFields()) {
-            blockStart = blockStart == null ? frame : blockStart;
-            int size = block.position() + frame.length();
-            require(size + (long) ++blockFrames * Frame.SIZE <= maxBlock(maxHead));
-            if (size > block.capacity()) {
-                block = ByteBuffer.allocate(size + block.position()).put(block.flip());
-            }
-        }
-    }
-
     private @Nullable FrameHeaderData readKept(ByteBuffer bytes) throws IOException {
         Frame frame = Objects.requireNonNull(kept);
         int count = Math.min(payloadLeft, bytes.remaining());
         if (frame.hasFields()) {
-            block.put(bytes.slice(bytes.position(), count));
+            blocks.add(bytes.slice(bytes.position(), count));
         }
         bytes.position(bytes.position() + count);
         payloadLeft -= count;
@@ -172,35 +142,22 @@ final class Http2Frames extends Http2Channel {
             return null;
         }
         kept = null;
-        if (frame.type() == Frame.HEADERS) {
-            dropPaddingAndPriority(frame);
-        }
-        return frame.hasFields() && frame.has(Frame.END_HEADERS) ? endBlock() : null;
+        return frame.hasFields() ? endFields(frame) : null;
     }
 
-    private void dropPaddingAndPriority(Frame frame) throws IOException {
-        int before = (frame.has(Frame.PADDED) ? 1 : 0) + (frame.has(Frame.HAS_PRIORITY) ? PRIORITY_SIZE : 0);
-        require(before <= frame.length());
-        int after = frame.has(Frame.PADDED) ? Byte.toUnsignedInt(block.get(0)) : 0;
-        require(before + after <= frame.length());
-        block.limit(frame.length() - after).position(before).compact();
-    }
-
-    private @Nullable FrameHeaderData endBlock() throws IOException {
-        Frame start = Objects.requireNonNull(blockStart);
-        Http2Head head = new Http2Head(maxHead);
+    private @Nullable FrameHeaderData endFields(Frame frame) throws IOException {
+        Http2Head head;
         try {
-            decoder.setHeaderEmitter(head);
-            decoder.decode(block.flip(), false);
+            head = blocks.end(frame);
         } catch (HpackException e) {
             sendGoAway(ERROR_COMPRESSION_ERROR);
             throw new IOException(e);
         }
-        blockStart = null;
-        blockFrames = 0;
-        block = ByteBuffer.allocate(0);
+        if (head == null) {
+            return null;
+        }
         streams.holds(0);
-        ByteBuffer standIn = streams.fields(start.stream(), head, start.has(Frame.END_STREAM));
+        ByteBuffer standIn = streams.fields(head);
         passingData = standIn != null && Frame.at(standIn).type() == Frame.DATA;
         return standIn == null ? null : super.parseFrame(standIn);
     }
@@ -234,11 +191,5 @@ final class Http2Frames extends Http2Channel {
             recalculateHeldFrames();
         }
         return channel;
-    }
-
-    private static void require(boolean condition) throws IOException {
-        if (!condition) {
-            throw new TransferException(Failure.BAD_REQUEST);
-        }
     }
 }

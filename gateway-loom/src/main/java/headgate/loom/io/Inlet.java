@@ -147,8 +147,13 @@ public final class Inlet {
     public void refresh() {
         if (plain) {
             read();
-            return;
+        } else {
+            refreshOnLoop();
         }
+    }
+
+    /** The same on the I/O thread, which then runs the listener. It waits for that. */
+    public void refreshOnLoop() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         boolean running = loop.execute(() -> {
             try {

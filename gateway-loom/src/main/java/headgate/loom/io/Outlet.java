@@ -19,6 +19,7 @@ public final class Outlet {
     private final boolean plain;
     private final ByteQueue bytes;
     private int unflushed;
+    private boolean flushDue;
     private boolean ending;
     private boolean shut;
     private volatile boolean awaitsRoom;
@@ -81,6 +82,19 @@ public final class Outlet {
             }
         }
         return drained();
+    }
+
+    /** For a socket that calls share: the I/O thread flushes in its next turn, with what the others add until then. */
+    public synchronized void flushSoon() {
+        if (!flushIfFull() || unflushed == 0 || flushDue) {
+            return;
+        }
+        flushDue = loop.execute(this::flushAsDue);
+    }
+
+    private synchronized void flushAsDue() {
+        flushDue = false;
+        flush();
     }
 
     /** Sends all that was added, then the end of the stream. */

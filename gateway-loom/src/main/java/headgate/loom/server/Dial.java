@@ -4,6 +4,7 @@ import headgate.core.upstream.Endpoint;
 import headgate.loom.io.Link;
 import headgate.loom.io.Loop;
 import headgate.loom.io.Tls;
+import io.undertow.protocols.ssl.UndertowXnioSsl;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
@@ -45,6 +46,14 @@ final class Dial {
     @Nullable
     Link link() {
         return ready;
+    }
+
+    /** What ALPN chose, once the connection is made. */
+    @Nullable
+    String applicationProtocol() {
+        return ready != null && ready.channel() instanceof SslConnection tls
+                ? UndertowXnioSsl.getSslEngine(tls).getApplicationProtocol()
+                : null;
     }
 
     @Nullable
