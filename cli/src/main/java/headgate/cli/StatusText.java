@@ -73,10 +73,11 @@ final class StatusText {
         }
         for (JsonNode server : pool.path("servers")) {
             String unhealthy = server.path("ejected").asBoolean(false) ? "EJECTED" : "DOWN";
+            String inUse = server.path("failing").asBoolean(false) ? "FAILING" : "healthy";
             row(
                     "server",
                     server.path("url").asString("") + " "
-                            + (server.path("healthy").asBoolean(false) ? "healthy" : unhealthy) + ", "
+                            + (server.path("healthy").asBoolean(false) ? inUse : unhealthy) + ", "
                             + figure(server, "in_flight") + " in flight");
         }
     }

@@ -17,6 +17,8 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -116,11 +118,15 @@ final class AdminRoutes implements HttpHandler {
         if (!last.matches("\\d{1,9}")) {
             return AdminResponse.text(400, "`last` is a number of samples.");
         }
-        if (!gateway.config().pools().containsKey(pool)) {
+        Set<String> pools = gateway.config().pools().keySet();
+        Function<String, List<Sample>> samples = name -> telemetry.history(name, Integer.parseInt(last));
+        if (pool.isEmpty()) {
+            return AdminResponse.json(200, json -> new StatusJson(json).histories(pools, samples));
+        }
+        if (!pools.contains(pool)) {
             return AdminResponse.text(404, "Name one of the pools in /status, as /history?pool=NAME.");
         }
-        List<Sample> samples = telemetry.history(pool, Integer.parseInt(last));
-        return AdminResponse.json(200, json -> new StatusJson(json).history(samples));
+        return AdminResponse.json(200, json -> new StatusJson(json).history(samples.apply(pool)));
     }
 
     private static String parameter(URI uri, String name, String absent) {

@@ -22,8 +22,8 @@ final class DashboardPage {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 
     private static final String STYLE = read(UPLOT + "uPlot.min.css", "dashboard.css");
-    private static final String SCRIPT =
-            read(UPLOT + "uPlot.iife.min.js", "words.js", "charts.js", "panels.js", "dashboard.js");
+    private static final String SCRIPT = read(
+            UPLOT + "uPlot.iife.min.js", "dom.js", "words.js", "verdict.js", "charts.js", "panels.js", "dashboard.js");
     private static final String HTML = read("dashboard.html")
             .replace("<style></style>", "<style>" + STYLE + "</style>")
             .replace("<script></script>", "<script>" + SCRIPT + "</script>");

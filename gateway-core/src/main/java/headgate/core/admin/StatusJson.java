@@ -1,6 +1,7 @@
 package headgate.core.admin;
 
 import headgate.core.gateway.ReloadResult;
+import headgate.core.http.Reason;
 import headgate.core.metrics.Counts;
 import headgate.core.metrics.Sample;
 import headgate.core.metrics.Telemetry;
@@ -11,9 +12,11 @@ import headgate.limits.LimiterStatus;
 import headgate.limits.Policy;
 import headgate.limits.Scope;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -78,9 +81,12 @@ final class StatusJson {
                     .writeBooleanProperty("ejected", server.ejected())
                     .writeNumberProperty("in_flight", server.inFlight())
                     .writeNumberProperty("idle_connections", server.idleConnections())
+                    .writeBooleanProperty("failing", server.failing())
                     .writeEndObject();
         }
-        json.writeEndArray().writeNumberProperty("retries", pool.retries());
+        json.writeEndArray()
+                .writeBooleanProperty("health_checked", pool.healthChecked())
+                .writeNumberProperty("retries", pool.retries());
         requests(counts);
         json.writeName("last_second");
         if (newest.isEmpty()) {
@@ -188,9 +194,16 @@ final class StatusJson {
         Counts counts = known == null ? Counts.NONE : known;
         json.writeNumberProperty("served", counts.served())
                 .writeNumberProperty("server_errors", counts.serverErrors())
-                .writeNumberProperty("abandoned", counts.abandoned())
-                .writeObjectPropertyStart("refusals");
-        counts.refusals().forEach((reason, count) -> json.writeNumberProperty(reason.word(), count));
+                .writeNumberProperty("abandoned", counts.abandoned());
+        reasons("refusals", counts.refusals());
+        if (!counts.routeRefusals().isEmpty()) {
+            reasons("route_refusals", counts.routeRefusals());
+        }
+    }
+
+    private void reasons(String name, Map<Reason, Long> counts) {
+        json.writeObjectPropertyStart(name);
+        counts.forEach((reason, count) -> json.writeNumberProperty(reason.word(), count));
         json.writeEndObject();
     }
 
@@ -198,6 +211,15 @@ final class StatusJson {
         json.writeStartArray();
         samples.forEach(this::sample);
         json.writeEndArray();
+    }
+
+    void histories(Collection<String> pools, Function<String, List<Sample>> samples) {
+        json.writeStartObject();
+        for (String pool : pools) {
+            json.writeName(pool);
+            history(samples.apply(pool));
+        }
+        json.writeEndObject();
     }
 
     private void sample(Sample sample) {
@@ -209,6 +231,11 @@ final class StatusJson {
         GradientStatus gradient = sample.limit().gradient();
         decimal("baseline_ms", knownMillis(gradient == null ? 0 : gradient.baselineNanos()));
         decimal("queue_wait_ms", sample.queueWaitMillis());
+        decimal("duration_ms", sample.durationMillis());
+        decimal("own_delay_ms", sample.ownDelayMillis());
+        if (!sample.refusingRoutes().isEmpty()) {
+            strings("refusing_routes", sample.refusingRoutes());
+        }
         json.writeEndObject();
     }
 

@@ -31,7 +31,7 @@ final class CallNotes implements CallRecord {
 
     RateLimit.@Nullable Verdict rate;
 
-    int status;
+    volatile int status;
     boolean complete;
     long responseBytes;
     long queuedNanos;
@@ -41,10 +41,19 @@ final class CallNotes implements CallRecord {
     /** One thread at a time adds to it, but that may be a thread of the upload's own. */
     volatile long requestBytes;
 
+    private boolean abandoned;
+
     CallNotes(ClientRequest request, Forwarding forwarding, CallTracer tracer) {
         this.request = request;
         this.forwarding = forwarding;
         this.trace = tracer.begin(request, forwarding);
+    }
+
+    /** True the first time only. From any thread. */
+    synchronized boolean markAbandoned() {
+        boolean first = !abandoned;
+        abandoned = true;
+        return first;
     }
 
     @Override

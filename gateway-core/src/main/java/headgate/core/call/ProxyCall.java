@@ -548,7 +548,11 @@ public final class ProxyCall implements AutoCloseable {
      */
     public boolean clientEndedInput() {
         inputEnded = true;
-        return permits != null && (queued || response != null || !holdsForClient());
+        boolean leaves = permits != null && (queued || response != null || !holdsForClient());
+        if (!leaves && attempt != null && notes.status == 0) {
+            countAbandoned();
+        }
+        return leaves;
     }
 
     /** A stream has no planned end, so its being cut says little about the server. */
@@ -575,7 +579,17 @@ public final class ProxyCall implements AutoCloseable {
             held.leaveQueue();
         }
         Attempt current = attempt;
-        return current == null || response != null || !current.outlivesClient();
+        boolean endsNow = current == null || response != null || !current.outlivesClient();
+        if (!endsNow && notes.status == 0) {
+            countAbandoned();
+        }
+        return endsNow;
+    }
+
+    private void countAbandoned() {
+        if (notes.markAbandoned()) {
+            observer.abandoned();
+        }
     }
 
     public Deadlines deadlines() {
@@ -594,6 +608,9 @@ public final class ProxyCall implements AutoCloseable {
             bodies.release();
             memory.close();
             notes.totalNanos = traffic.now() - openedAt;
+            if (!notes.complete && notes.reason == null) {
+                countAbandoned();
+            }
             observer.ended(notes);
             notes.trace.ended(notes);
         } finally {

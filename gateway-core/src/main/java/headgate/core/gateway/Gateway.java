@@ -182,14 +182,21 @@ public final class Gateway implements AutoCloseable {
         for (var server : pool.servers()) {
             boolean ejected = server.isEjected(now);
             servers.add(new GatewayStatus.Server(
-                    server.url(), server.isUsable(now), ejected, server.inFlight(), server.idleConnections()));
+                    server.url(),
+                    server.isUsable(now),
+                    ejected,
+                    server.isFailing(),
+                    server.inFlight(),
+                    server.idleConnections()));
         }
-        pool.unresolved().forEach(url -> servers.add(new GatewayStatus.Server(url.toString(), false, false, 0, 0)));
+        pool.unresolved()
+                .forEach(url -> servers.add(new GatewayStatus.Server(url.toString(), false, false, false, 0, 0)));
         RequestLimit limit = requireNonNull(current.limits().get(Snapshot.poolLimiter(name)));
         return new GatewayStatus.Pool(
                 name,
                 limit.limiter().status(),
                 List.copyOf(servers),
+                pool.config().health() != null,
                 pool.retries(),
                 limit.mostRefused().top());
     }

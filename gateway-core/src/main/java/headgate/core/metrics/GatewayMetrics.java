@@ -90,6 +90,7 @@ final class GatewayMetrics {
             Labels own = labels.add("server", server.url());
             out.flag("server_healthy", "1 while the server counts as healthy.", own, server.healthy());
             out.flag("server_ejected", "1 while the server is left out after failures.", own, server.ejected());
+            out.flag("server_failing", "1 while its latest requests have failed.", own, server.failing());
             out.gauge("server_in_flight", "Requests at the server.", own, server.inFlight());
             out.gauge("server_idle_connections", "Kept-alive connections not in use.", own, server.idleConnections());
         }
@@ -133,7 +134,7 @@ final class GatewayMetrics {
     }
 
     private void calls(RouteMeters meters, boolean zeros) {
-        Labels labels = Labels.of("pool", meters.pool, "route", meters.route);
+        Labels labels = Labels.of("pool", meters.pool(), "route", meters.route());
         for (int hundreds = 0; hundreds < RouteMeters.CLASSES; hundreds++) {
             out.counter(
                     "requests",
@@ -167,7 +168,7 @@ final class GatewayMetrics {
                     labels.add("reason", reason.word()),
                     (double) count);
         }
-        if (!meters.route.isEmpty() && (zeros || meters.ended() > 0)) {
+        if (!meters.route().isEmpty() && (zeros || meters.ended() > 0)) {
             durations(labels, meters);
         }
     }

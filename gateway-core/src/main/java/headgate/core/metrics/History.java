@@ -14,7 +14,7 @@ final class History {
     /** Many pools share this, and so each keeps less. */
     static final int MAX_SAMPLES = 20_000;
 
-    private Map<String, Deque<Sample>> pools = Map.of();
+    private Map<String, Deque<Sample>> pools = new HashMap<>();
 
     /** Adds a sample to each pool of {@code status}, and forgets all other pools. */
     synchronized void add(long epochMillis, double seconds, GatewayStatus status, Map<String, Activity> activity) {
@@ -32,13 +32,25 @@ final class History {
                     pool.limit(),
                     recent.counts(),
                     recent.latency().meanMillis(),
-                    recent.queueWait().meanMillis()));
+                    recent.duration().meanMillis(),
+                    recent.queueWait().meanMillis(),
+                    status.ownDelay().nanos() / 1e6,
+                    recent.refusingRoutes()));
             while (samples.size() > kept) {
                 samples.remove();
             }
             next.put(pool.name(), samples);
         }
         pools = next;
+    }
+
+    synchronized void rename(Renames renames) {
+        renames.pools().forEach((name, former) -> {
+            Deque<Sample> samples = pools.get(former);
+            if (samples != null) {
+                pools.put(name, new ArrayDeque<>(samples));
+            }
+        });
     }
 
     /** At most {@code count} of a pool's newest samples, oldest first. */

@@ -64,6 +64,12 @@ final class RefusalSummary {
         StringBuilder line = new StringBuilder(pool.isEmpty() ? "before routing" : "pool " + pool);
         line.append(": refused " + counts.refused() + " of " + all + " requests in "
                 + Math.max(1, Math.round(coveredSeconds)) + " s (" + reasons + ")");
+        long byRoutes = counts.routeRefusals().values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        if (byRoutes > 0) {
+            line.append("; " + byRoutes + " of them at a route's own limit");
+        }
         for (GatewayStatus.Pool candidate : status.pools()) {
             if (candidate.name().equals(pool)) {
                 line.append(ceiling("its", candidate.limit()));

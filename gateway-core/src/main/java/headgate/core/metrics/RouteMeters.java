@@ -5,6 +5,7 @@ import headgate.core.http.Reason;
 import headgate.core.observe.CallObserver;
 import headgate.core.observe.CallRecord;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -17,10 +18,6 @@ final class RouteMeters implements CallObserver {
 
     private static final int SWITCHING_PROTOCOLS = 101;
 
-    /** Empty, as {@link #pool} is, for calls that matched no route. */
-    final String route;
-
-    final String pool;
     final Durations total = new Durations();
     final Durations server = new Durations();
     final Durations queueWait = new Durations();
@@ -32,13 +29,35 @@ final class RouteMeters implements CallObserver {
     private final LongAdder served = new LongAdder();
     private final LongAdder serverErrors = new LongAdder();
     private final LongAdder abandoned = new LongAdder();
+    private final Map<Reason, LongAdder> byRouteReason = new ConcurrentHashMap<>();
+    private volatile String route;
+    private volatile String pool;
     private Activity taken = Activity.NONE;
-    private long takenEnded;
+    private long takenEvents;
 
     RouteMeters(String route, String pool, AccessLog accessLog) {
         this.route = route;
         this.pool = pool;
         this.accessLog = accessLog;
+    }
+
+    /** Empty, as {@link #pool} is, for calls that matched no route. */
+    String route() {
+        return route;
+    }
+
+    String pool() {
+        return pool;
+    }
+
+    void rename(String newRoute, String newPool) {
+        route = newRoute;
+        pool = newPool;
+    }
+
+    @Override
+    public void abandoned() {
+        abandoned.increment();
     }
 
     @Override
@@ -48,8 +67,7 @@ final class RouteMeters implements CallObserver {
         if (grpc != null) {
             byGrpcStatus.computeIfAbsent(grpc, _ -> new LongAdder()).increment();
         }
-        outcomeOf(call, grpc == null || status != 200 ? status : grpc.likeHttp())
-                .increment();
+        countOutcome(call, grpc == null || status != 200 ? status : grpc.likeHttp());
 
         // Quick refusals would make an overloaded route look fast, and a tunnel's life is no latency.
         boolean forwarded = call.attempts() > 0;
@@ -70,15 +88,16 @@ final class RouteMeters implements CallObserver {
         accessLog.add(route, pool, call);
     }
 
-    private LongAdder outcomeOf(CallRecord call, int status) {
+    private void countOutcome(CallRecord call, int status) {
         Reason reason = call.reason();
         if (reason != null) {
-            return byReason[reason.counted().ordinal()];
+            byReason[reason.counted().ordinal()].increment();
+            if (call.refusedBy() == CallRecord.Refuser.ROUTE) {
+                byRouteReason.computeIfAbsent(reason, _ -> new LongAdder()).increment();
+            }
+        } else if (call.complete()) {
+            (status < 500 ? served : serverErrors).increment();
         }
-        if (!call.complete()) {
-            return abandoned;
-        }
-        return status < 500 ? served : serverErrors;
     }
 
     boolean hasGrpcCalls() {
@@ -104,6 +123,9 @@ final class RouteMeters implements CallObserver {
     }
 
     Counts counts() {
+        // Read first, so that they are never more than all refusals.
+        Map<Reason, Long> ofRoute = new EnumMap<>(Reason.class);
+        byRouteReason.forEach((reason, count) -> ofRoute.put(reason, count.sum()));
         Map<Reason, Long> refusals = new EnumMap<>(Reason.class);
         for (Reason reason : Reason.values()) {
             long count = byReason[reason.ordinal()].sum();
@@ -111,18 +133,18 @@ final class RouteMeters implements CallObserver {
                 refusals.put(reason, count);
             }
         }
-        return new Counts(served.sum(), serverErrors.sum(), abandoned.sum(), refusals);
+        return new Counts(served.sum(), serverErrors.sum(), abandoned.sum(), refusals, ofRoute);
     }
 
     /** What happened since this was last called. For one thread only. */
     Activity takeActivity() {
-        long ended = ended();
-        if (ended == takenEnded) {
+        long events = ended() + abandoned.sum();
+        if (events == takenEvents) {
             return Activity.NONE;
         }
-        takenEnded = ended;
+        takenEvents = events;
         Activity before = taken;
-        taken = new Activity(counts(), server.total(), queueWait.total());
-        return taken.minus(before);
+        taken = new Activity(counts(), server.total(), total.total(), queueWait.total(), List.of());
+        return taken.since(before, route);
     }
 }

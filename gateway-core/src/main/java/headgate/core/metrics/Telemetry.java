@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +35,12 @@ public final class Telemetry implements Observers, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Telemetry.class.getName());
 
     private final AccessLog accessLog = new AccessLog();
-    private final RouteMeters unrouted = new RouteMeters("", "", accessLog);
     private final History history = new History();
     private final RefusalSummary summary = new RefusalSummary();
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("headgate-telemetry").daemon().factory());
 
-    /** By the names of route and pool, with {@link #unrouted} under empty ones. */
-    private volatile Map<List<String>, RouteMeters> routes = Map.of(List.of("", ""), unrouted);
-
+    private volatile Meters meters = new Meters(accessLog);
     private volatile Map<Path, Instant> expiries = Map.of();
 
     /** Made by the first configuration that traces. */
@@ -56,7 +52,7 @@ public final class Telemetry implements Observers, AutoCloseable {
     public Prepared prepare(Config config) throws ConfigException {
         Map<Path, Instant> nextExpiries = Expiries.of(config);
         // Opened afresh on every reload, which is how a rotated file is let go.
-        return new Change(AccessLog.open(config.accessLog()), config.tracing(), nextExpiries);
+        return new Change(meters.successor(config), AccessLog.open(config.accessLog()), config.tracing(), nextExpiries);
     }
 
     private Tracing tracing() {
@@ -76,10 +72,10 @@ public final class Telemetry implements Observers, AutoCloseable {
         try {
             GatewayStatus status = source.get();
             Map<String, Activity> byPool = new HashMap<>();
-            for (RouteMeters meters : routes.values()) {
-                Activity recent = meters.takeActivity();
+            for (RouteMeters route : meters.all()) {
+                Activity recent = route.takeActivity();
                 if (!recent.equals(Activity.NONE)) {
-                    byPool.merge(meters.pool, recent, Activity::plus);
+                    byPool.merge(route.pool(), recent, Activity::plus);
                 }
             }
             long now = System.nanoTime();
@@ -92,20 +88,14 @@ public final class Telemetry implements Observers, AutoCloseable {
         }
     }
 
-    /** How the calls of each pool's present routes ended. Calls that matched no route are under the empty name. */
+    /** How each pool's calls ended. Calls that matched no route are under the empty name. */
     public Map<String, Counts> countsByPool() {
-        return countsBy(meters -> meters.pool);
+        return meters.countsByPool();
     }
 
     /** How each route's calls ended. */
     public Map<String, Counts> countsByRoute() {
-        return countsBy(meters -> meters.route);
-    }
-
-    private Map<String, Counts> countsBy(Function<RouteMeters, String> key) {
-        Map<String, Counts> counts = new HashMap<>();
-        routes.values().forEach(meters -> counts.merge(key.apply(meters), meters.counts(), Counts::plus));
-        return counts;
+        return meters.countsByRoute();
     }
 
     /** At most {@code count} of a pool's newest samples, oldest first. */
@@ -121,8 +111,7 @@ public final class Telemetry implements Observers, AutoCloseable {
         ByteArrayOutputStream compressed = new ByteArrayOutputStream();
         try (OutputStream text = new GZIPOutputStream(compressed)) {
             var losses = new GatewayMetrics.Losses(accessLog.dropped(), tracing == null ? 0 : tracing.dropped());
-            GatewayMetrics.scrape(status.get(), routes.values(), losses, expiries)
-                    .writeTo(text);
+            GatewayMetrics.scrape(status.get(), meters.all(), losses, expiries).writeTo(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -139,12 +128,17 @@ public final class Telemetry implements Observers, AutoCloseable {
     }
 
     private final class Change implements Prepared {
-        private final Map<List<String>, RouteMeters> next = new HashMap<>(Map.of(List.of("", ""), unrouted));
+        private final Meters.Successor next;
         private final @Nullable OutputStream log;
         private final Config.@Nullable Tracing traced;
         private final Map<Path, Instant> nextExpiries;
 
-        Change(@Nullable OutputStream log, Config.@Nullable Tracing traced, Map<Path, Instant> nextExpiries) {
+        Change(
+                Meters.Successor next,
+                @Nullable OutputStream log,
+                Config.@Nullable Tracing traced,
+                Map<Path, Instant> nextExpiries) {
+            this.next = next;
             this.log = log;
             this.traced = traced;
             this.nextExpiries = nextExpiries;
@@ -157,20 +151,18 @@ public final class Telemetry implements Observers, AutoCloseable {
 
         @Override
         public CallObserver route(String route, String pool) {
-            return next.computeIfAbsent(List.of(route, pool), names -> {
-                RouteMeters kept = routes.get(names);
-                return kept != null ? kept : new RouteMeters(route, pool, accessLog);
-            });
+            return next.route(route, pool);
         }
 
         @Override
         public CallObserver unrouted() {
-            return unrouted;
+            return next.route("", "");
         }
 
         @Override
         public void apply() {
-            routes = Map.copyOf(next);
+            meters = next.takeOver();
+            history.rename(next.renames);
             expiries = nextExpiries;
             accessLog.redirect(log);
             if (traced != null) {

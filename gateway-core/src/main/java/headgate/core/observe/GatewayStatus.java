@@ -31,7 +31,12 @@ public record GatewayStatus(
         List<Pool> pools,
         List<Route> routes) {
     public record Pool(
-            String name, LimiterStatus limit, List<Server> servers, long retries, List<RefusedKey> mostRefused) {}
+            String name,
+            LimiterStatus limit,
+            List<Server> servers,
+            boolean healthChecked,
+            long retries,
+            List<RefusedKey> mostRefused) {}
 
     public record RefusedKey(String key, long refused) {}
 
@@ -41,8 +46,9 @@ public record GatewayStatus(
     /** How late the gateway's own work has run in the last few seconds, on average. */
     public record OwnDelay(long nanos, boolean bottleneck) {}
 
-    /** A server is healthy if it passes its checks and is not ejected. */
-    public record Server(String url, boolean healthy, boolean ejected, int inFlight, int idleConnections) {}
+    /** A server is healthy if it passes its checks and is not ejected. It is failing if its latest calls went wrong. */
+    public record Server(
+            String url, boolean healthy, boolean ejected, boolean failing, int inFlight, int idleConnections) {}
 
     /** {@code pool} is the first of {@code weights}, or empty text for a route that answers by itself. */
     public record Route(

@@ -42,6 +42,9 @@ public final class Server {
     private volatile boolean warming;
     private volatile long warmingSince;
 
+    /** Unlike the runs of failures, this outlasts an ejection. */
+    private volatile boolean lastCallFailed;
+
     /** Updated without a lock: a lost update is one answer fewer in an estimate. */
     private volatile double failureShare;
 
@@ -110,6 +113,9 @@ public final class Server {
         if (faultLogged.get()) {
             faultLogged.set(false);
         }
+        if (lastCallFailed) {
+            lastCallFailed = false;
+        }
         noteOutcome(status >= 500);
     }
 
@@ -160,6 +166,7 @@ public final class Server {
 
     /** Notes an attempt that got no response, and returns how many in a row have failed. */
     int failed() {
+        lastCallFailed = true;
         noteOutcome(true);
         return failuresInARow.incrementAndGet() + cutsInARow.get();
     }
@@ -171,6 +178,11 @@ public final class Server {
         }
     }
 
+    /** True if the last call got no response, or a good part of the last dozen got a 5xx or were cut. */
+    public boolean isFailing() {
+        return lastCallFailed || failureShare >= SUSPECT_FAILURE_SHARE;
+    }
+
     public boolean passesChecks() {
         return failedChecks.get() < FAILED_CHECKS_TO_LEAVE;
     }
@@ -180,6 +192,7 @@ public final class Server {
         boolean before = passesChecks();
         failedChecks.updateAndGet(count -> passed ? 0 : Math.min(count + 1, FAILED_CHECKS_TO_LEAVE));
         if (passed && !before) {
+            lastCallFailed = false;
             startAfresh(now);
         }
         return before != passesChecks();

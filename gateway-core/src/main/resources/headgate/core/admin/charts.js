@@ -6,6 +6,11 @@ const CHART_FONT = "12px system-ui, sans-serif";
 /** Where the largest value is this many times the smallest, only a log scale shows both. */
 const LOG_RATIO = 25;
 
+/** A lower top would give ticks that the labels round. */
+const LEAST_TOP = 2;
+
+const NOTABLE_OWN_DELAY_MILLIS = 5;
+
 /** A canvas cannot read CSS variables, so each is resolved through an element. */
 function colour(name, alpha = 1) {
   const probe = document.body.appendChild(element("i"));
@@ -17,7 +22,8 @@ function colour(name, alpha = 1) {
 
 class Chart {
   /**
-   * `lines(samples)` gives the series, each as {label, colour, of(sample), dashed}.
+   * `lines(samples)` gives the series, each as {label, colour, of(sample), dashed, bare, sparse}.
+   * A bare one has no fill, and a sparse one is drawn across the samples that have no value.
    * `logFloor` is the least value on a log scale; without it the scale is always linear.
    */
   constructor(id, { lines, format, stacked = false, logFloor }) {
@@ -78,7 +84,7 @@ class Chart {
         x: { range: () => this.span },
         y: this.log
           ? { distr: 3, range: (_, min, max) => uPlot.rangeLog(min ?? 1, max ?? 10, 10, true) }
-          : { range: (_, __, max) => [0, max > 0 ? max * 1.15 : 1] },
+          : { range: (_, __, max) => [0, Math.max(LEAST_TOP, max * 1.15)] },
       },
       axes: [
         { ...axis, size: 26, space: 90, grid: { show: false }, values: (_, ticks) => ticks.map(t => clock(t * 1000)) },
@@ -92,10 +98,12 @@ class Chart {
       ],
       series: [{}, ...this.series.toReversed().map(line => ({
         stroke: colour(line.colour),
-        fill: line.dashed ? undefined : colour(line.colour, this.stacked ? 0.45 : 0.12),
+        fill: line.dashed || line.bare ? undefined : colour(line.colour, this.stacked ? 0.45 : 0.12),
         width: this.stacked ? 0 : 2,
         dash: line.dashed ? [6, 4] : undefined,
-        points: { show: false },
+        // With few requests, most seconds have no latency.
+        spanGaps: line.sparse,
+        points: { show: Boolean(line.sparse), size: 3, width: 0, fill: colour(line.colour) },
       }))],
       bands: this.stacked ? Array.from({ length: top - 1 }, (_, i) => ({ series: [i + 1, i + 2] })) : [],
       hooks: { draw: [plot => this.markPolicies(plot)], setCursor: [plot => this.describe(plot.cursor.idx)] },
@@ -124,46 +132,62 @@ class Chart {
   /** The legend gives the values under the pointer, or else the newest. */
   describe(at) {
     const pointed = this.samples[at];
-    const sample = pointed ?? this.samples.at(-1);
+    const value = line => {
+      if (pointed) return line.of(pointed);
+      return newest(this.samples.slice(line.sparse ? -REMEMBERED : -1), line.of);
+    };
     const entries = this.series.map(line => {
       const swatch = element("i");
       swatch.style.background = `var(--${line.colour})`;
-      return element("span", "", swatch, line.label, element("b", "", this.format(sample && line.of(sample))));
+      return element("span", "", swatch, line.label, element("b", "", this.format(value(line))));
     });
     const note = [pointed && `at ${clock(pointed.time_ms)}`, this.log && "log scale"].filter(Boolean).join(", ");
     this.legend.replaceChildren(...entries, element("span", "muted", note));
   }
 }
 
+/** Keeps a chart's legend to the lines that have something to show. */
+const inUse = (samples, lines) => lines.filter(line => samples.some(line.of));
+
 function requestLines(samples) {
-  const perSecond = (label, colour, of) => ({ label, colour, of: sample => of(sample) / sample.seconds });
-  const others = [
-    perSecond("server's 5xx", "violet", sample => sample.server_errors),
-    perSecond("client gave up", "red", sample => sample.abandoned),
-    ...Object.entries(REASONS).map(([word, [colour]]) => perSecond(word, colour, sample => sample.refusals[word] ?? 0)),
+  const line = (label, colour, of) => ({ label, colour, of: sample => of(sample) / sample.seconds });
+  const ofPool = word => sample => (sample.refusals[word] ?? 0) - (sample.route_refusals?.[word] ?? 0);
+  return [line("served", "green", sample => sample.served), ...inUse(samples, [
+    line("server's 5xx", "violet", sample => sample.server_errors),
+    line("client gave up", "red", sample => sample.abandoned),
+    line("a route's own limit", "blue", sample => reasonsIn(sample.route_refusals)),
+    ...Object.entries(REASONS).map(([word, [colour]]) => line(word, colour, ofPool(word))),
+  ])];
+}
+
+function latencyLines(samples) {
+  const longBodies = samples.some(each => isFarAbove(each.duration_ms - each.queue_wait_ms, each.latency_ms ?? 0));
+  return [
+    { label: "latency", colour: "violet", of: sample => sample.latency_ms, sparse: true },
+    { label: "baseline", colour: "muted", of: sample => sample.baseline_ms, dashed: true },
+    longBodies
+      && { label: "whole request", colour: "blue", of: sample => sample.duration_ms, sparse: true, bare: true },
+    samples.some(sample => sample.own_delay_ms >= NOTABLE_OWN_DELAY_MILLIS)
+      && { label: "gateway's own delay", colour: "orange", of: sample => sample.own_delay_ms, bare: true },
+  ].filter(Boolean);
+}
+
+function limitLines(samples) {
+  return [
+    { label: "limit", colour: "text", of: sample => sample.limit, dashed: true },
+    { label: "in flight", colour: "blue", of: sample => sample.in_flight },
+    ...inUse(samples, [
+      { label: "streaming", colour: "green", of: sample => sample.streaming, bare: true },
+      { label: "parked", colour: "pink", of: sample => sample.parked, bare: true },
+    ]),
   ];
-  return [perSecond("served", "green", sample => sample.served), ...others.filter(line => samples.some(line.of))];
 }
 
 function createCharts() {
   return [
     new Chart("chart-requests", { lines: requestLines, format: count, stacked: true }),
-    new Chart("chart-latency", {
-      format: millis,
-      logFloor: 0.1,
-      lines: () => [
-        { label: "latency", colour: "violet", of: sample => sample.latency_ms },
-        { label: "baseline", colour: "muted", of: sample => sample.baseline_ms, dashed: true },
-      ],
-    }),
-    new Chart("chart-limit", {
-      format: count,
-      logFloor: 1,
-      lines: () => [
-        { label: "limit", colour: "text", of: sample => sample.limit, dashed: true },
-        { label: "in flight", colour: "blue", of: sample => sample.in_flight },
-      ],
-    }),
+    new Chart("chart-latency", { lines: latencyLines, format: millis, logFloor: 0.1 }),
+    new Chart("chart-limit", { lines: limitLines, format: count, logFloor: 1 }),
     new Chart("chart-queue", {
       format: count,
       lines: () => [{ label: "waiting", colour: "amber", of: sample => sample.queued }],

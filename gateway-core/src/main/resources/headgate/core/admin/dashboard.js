@@ -2,7 +2,10 @@
 
 const POLL_MILLIS = 1000;
 const TIMEOUT_MILLIS = 4000;
-const MAX_SAMPLES = 600;
+
+/** The bounds of the gateway's own history. */
+const MAX_SAMPLES_A_POOL = 600;
+const MAX_SAMPLES = 20000;
 
 /** Enough to overlap the last poll. Where they do not, the whole history is fetched again. */
 const FRESH_SAMPLES = 5;
@@ -10,7 +13,11 @@ const FRESH_SAMPLES = 5;
 class TokenNeeded extends Error {}
 
 const charts = createCharts();
-const shown = { status: null, pool: null, samples: [], heardAt: null };
+const NOTHING = { status: null, histories: new Map(), judged: [], heardAt: null };
+
+/** The last poll's answers. Every pool's samples are here, so that a change of pool waits for nothing. */
+let heard = NOTHING;
+let chosen;
 let timer;
 let latestPoll = 0;
 
@@ -23,35 +30,34 @@ async function get(path) {
   return response.json();
 }
 
-async function samplesOf(pool) {
-  const history = last => get(`history?${new URLSearchParams({ pool, last })}`);
-  const held = pool === shown.pool ? shown.samples : [];
-  if (held.length > 0) {
-    const fresh = await history(FRESH_SAMPLES);
-    const overlap = fresh.findIndex(sample => sample.time_ms === held.at(-1).time_ms);
-    if (overlap >= 0) return [...held, ...fresh.slice(overlap + 1)].slice(-MAX_SAMPLES);
+async function histories() {
+  const fetchLast = async last => new Map(Object.entries(await get(`history?last=${last}`)));
+  const fresh = await fetchLast(FRESH_SAMPLES);
+  const kept = Math.min(MAX_SAMPLES_A_POOL, Math.ceil(MAX_SAMPLES / fresh.size));
+  for (const [name, samples] of fresh) {
+    if (samples.length < FRESH_SAMPLES) continue;
+    const held = heard.histories.get(name) ?? [];
+    const overlap = samples.findIndex(sample => sample.time_ms === held.at(-1)?.time_ms);
+    if (overlap < 0) return fetchLast(MAX_SAMPLES_A_POOL);
+    fresh.set(name, [...held, ...samples.slice(overlap + 1)].slice(-kept));
   }
-  return history(MAX_SAMPLES);
+  return fresh;
 }
 
 async function poll() {
   clearTimeout(timer);
   const thisPoll = ++latestPoll;
-  try {
-    const status = await get("status");
-    const wanted = new URLSearchParams(location.hash.slice(1)).get("pool");
-    const pool = Object.keys(status.pools).find(name => name === wanted) ?? Object.keys(status.pools)[0];
-    const samples = await samplesOf(pool);
-    if (thisPoll !== latestPoll) return;
-    Object.assign(shown, { status, pool, samples, heardAt: Date.now() });
-  } catch (error) {
-    if (thisPoll !== latestPoll) return;
-    if (error instanceof TokenNeeded) return askForToken();
-    timer = setTimeout(poll, POLL_MILLIS);
-    return showAway();
-  }
+  const answer = await Promise.all([get("status"), histories()]).catch(error => error);
+  if (thisPoll !== latestPoll) return;
   timer = setTimeout(poll, POLL_MILLIS);
-  showLive();
+  if (answer instanceof TokenNeeded) return askForToken();
+  if (answer instanceof Error) return showAway();
+  const [status, samples] = answer;
+  heard = { status, histories: samples, judged: judgePools(status, samples), heardAt: Date.now() };
+  if (status.ready) showState("good", "live");
+  else showState("warn", status.draining ? "draining" : "starting");
+  byId("main").hidden = false;
+  showPool();
 }
 
 function showState(tone, word) {
@@ -62,35 +68,51 @@ function showState(tone, word) {
   byId("main").classList.toggle("stale", word === "no answer");
 }
 
-function showLive() {
-  const { status, pool, samples } = shown;
-  if (status.ready) showState("good", "live");
-  else showState("warn", status.draining ? "draining" : "starting");
-  byId("main").hidden = false;
-  showPanels(status, pool, samples);
+/** Shows the pool that the address names, or else the one shown so far, or else the worst. */
+function showPool() {
+  if (!heard.status) return;
+  const named = name => heard.judged.find(each => each.name === name);
+  chosen = named(new URLSearchParams(location.hash.slice(1)).get("pool")) ?? named(chosen?.name) ?? heard.judged[0];
+  showPanels(heard.status, heard.judged, chosen);
   showCharts();
+  const [worst] = heard.judged;
+  showInTitle(RANKS[worst.tone] < RANKS.good && worst.title);
+  if (!byId("away").hidden) showAway();
+}
+
+function showInTitle(trouble) {
+  document.title = trouble ? `${trouble} – Headgate` : "Headgate";
 }
 
 function showCharts() {
-  if (byId("main").hidden) return;
+  if (!chosen) return;
   const seconds = Number(byId("span").value);
-  const from = shown.samples.at(-1)?.time_ms - seconds * 1000;
-  const samples = shown.samples.filter(sample => sample.time_ms >= from);
+  const from = chosen.samples.at(-1)?.time_ms - seconds * 1000;
+  const samples = chosen.samples.filter(sample => sample.time_ms >= from);
   charts.forEach(chart => chart.show(samples, seconds));
 }
 
 function showAway() {
   showState("bad", "no answer");
+  showInTitle("No answer");
+  showHeadline({ tone: "bad", title: "Unknown", text: "There is no news of this pool." });
   fill("away", "The gateway is not answering. ",
-    shown.heardAt && `What you see is from ${clock(shown.heardAt)}. `, "This page keeps trying.");
+    heard.heardAt && `What you see is from ${clock(heard.heardAt)}. `, "This page keeps trying.");
 }
 
 function askForToken() {
-  showState("warn", "locked");
-  byId("main").hidden = true;
-  byId("wrong-token").hidden = sessionStorage.getItem("token") === null;
+  const asking = !byId("login").hidden;
+  const refused = sessionStorage.getItem("token") !== null;
   sessionStorage.removeItem("token");
-  byId("token").focus();
+  showState("warn", "locked");
+  showInTitle("Locked");
+  byId("main").hidden = true;
+  heard = NOTHING;
+  chosen = undefined;
+  clearPanels();
+  charts.forEach(chart => chart.show([], 1));
+  if (refused || !asking) byId("wrong-token").hidden = !refused;
+  if (!asking) byId("token").focus();
 }
 
 function useTheme(theme) {
@@ -105,10 +127,9 @@ byId("login").addEventListener("submit", event => {
   byId("token").value = "";
   poll();
 });
-byId("pool").addEventListener("change", () => (location.hash = new URLSearchParams({ pool: byId("pool").value })));
 byId("span").addEventListener("change", showCharts);
 byId("theme").addEventListener("change", () => useTheme(byId("theme").value));
-addEventListener("hashchange", poll);
+addEventListener("hashchange", showPool);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", showCharts);
 
 useTheme(localStorage.getItem("theme") ?? "auto");

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import headgate.core.admin.AdminRig.Response;
+import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
+import headgate.core.http.Reason;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +60,63 @@ class AdminPortTest {
     }
 
     @Test
+    void aClientThatLeavesIsCountedThenAndOnceThoughItsServerWorksOn() throws Exception {
+        try (ProxyCall closed = rig.hang("/items");
+                ProxyCall reset = rig.hang("/items")) {
+            assertThat(closed.clientEndedInput()).isFalse();
+            assertThat(reset.clientLeft()).isFalse();
+            assertThat(reset.clientLeft()).isFalse();
+            assertThat(rig.send("GET /status").body())
+                    .contains("\"retries\":0,\"served\":0,\"server_errors\":0,\"abandoned\":2,");
+            AdminRig.answer(closed, 200);
+        }
+        assertThat(rig.send("GET /status").body())
+                .contains("\"retries\":0,\"served\":0,\"server_errors\":0,\"abandoned\":2,");
+    }
+
+    @Test
+    void totalsFollowARenamedPoolOrRouteAndOutlastARemovedRoute() throws Exception {
+        rig.call("/reports", 200);
+        rig.call("/items", 200);
+        try (ProxyCall acrossTheReload = rig.hang("/items")) {
+            rig.reload(AdminRig.SHOP.replaceFirst(".*reports.*\n", "").replace("name: items", "name: goods"));
+            AdminRig.answer(acrossTheReload, 200);
+        }
+        rig.reload(AdminRig.SHOP.replaceFirst(".*reports.*\n", "").replace("shop", "store"));
+        assertThat(rig.send("GET /status").body())
+                .contains("\"retries\":0,\"served\":3,")
+                .contains("\"items\":{\"pool\":\"store\",\"priority\":\"normal\",\"limit\":null,\"served\":2,");
+        assertThat(rig.send("GET /metrics").body())
+                .contains("headgate_requests_total{code=\"2xx\",pool=\"store\",route=\"items\"} 2.0")
+                .doesNotContain("shop", "goods");
+    }
+
+    @Test
+    void aPoolWithOtherServersIsNoRename() throws Exception {
+        rig.call("/items", 200);
+        rig.reload(AdminRig.SHOP.replace("shop", "store").replace("9000", "9001"));
+        assertThat(rig.send("GET /status").body()).contains("\"retries\":0,\"served\":0,");
+    }
+
+    @Test
+    void aServerIsFailingFromItsFirstLostRequestToItsNextAnswer() throws Exception {
+        rig.fail("/items", Failure.CONNECT_FAILED);
+        assertThat(rig.send("GET /status").body()).contains("\"failing\":true}],\"health_checked\":false");
+        assertThat(rig.send("GET /metrics").body()).containsPattern("headgate_server_failing\\S+ 1.0");
+        rig.call("/items", 200);
+        assertThat(rig.send("GET /status").body()).contains("\"failing\":false");
+    }
+
+    @Test
+    void theDashboardCanExplainEveryReason() throws Exception {
+        String page = rig.send("GET /").body();
+        assertThat(Reason.values())
+                .allSatisfy(reason -> assertThat(page.contains('"' + reason.word() + "\": ["))
+                        .as("%s in words.js", reason.word())
+                        .isTrue());
+    }
+
+    @Test
     void noLimitIsNullRatherThanAHugeNumber() throws Exception {
         rig.save(AdminRig.SHOP.replace("bulkhead", "none"));
         rig.send("POST /reload");
@@ -74,6 +133,9 @@ class AdminPortTest {
                                 .containsOnlyOnce("\"served\":1")
                                 .matches("(?s).*\"served\":1.*\"served\":0.*"));
         assertThat(rig.send("GET /history?last=1&pool=sh%6Fp").body()).containsOnlyOnce("time_ms");
+        assertThat(rig.send("GET /history?last=1").body())
+                .startsWith("{\"shop\":[{")
+                .containsOnlyOnce("time_ms");
         assertThat(rig.send("GET /history?pool=other").status()).isEqualTo(404);
         assertThat(rig.send("GET /history?pool=shop&last=-1").status()).isEqualTo(400);
     }

@@ -1,13 +1,16 @@
 package headgate.core.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.core.call.ClientConnection;
+import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
 import headgate.core.config.ConfigException;
 import headgate.core.config.yaml.ConfigFile;
 import headgate.core.gateway.ProxyPort;
+import headgate.core.gateway.ReloadResult;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
@@ -37,17 +40,24 @@ final class AdminRig implements AutoCloseable {
 
     final RunningGateway running;
     private final Path file;
+    private final ClientConnection client;
 
     AdminRig(Path directory, String yaml) throws IOException, ConfigException {
         file = directory.resolve("headgate.yaml");
         save(yaml);
         ConfigFile source = new ConfigFile(file);
         running = RunningGateway.start(source, source.load(), _ -> new IdlePort());
+        client = running.gateway().accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
     }
 
     void save(String yaml) throws IOException {
         Path next = Files.writeString(file.resolveSibling("next"), "admin: 127.0.0.1:0\n" + yaml);
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    void reload(String yaml) throws IOException {
+        save(yaml);
+        assertThat(running.gateway().reload()).isInstanceOf(ReloadResult.Applied.class);
     }
 
     String authority() {
@@ -84,15 +94,39 @@ final class AdminRig implements AutoCloseable {
             if (call.start() instanceof Step.Forward) {
                 call.connected(false);
                 call.requestSent();
-                call.responded(status, Protocol.HTTP_1_1, sink -> sink.add("Content-Length", "0"));
-                call.serverFinished();
+                answer(call, status);
+            }
+            call.finished();
+        }
+    }
+
+    /** A call that its server has been sent, and has yet to answer. */
+    ProxyCall hang(String target) {
+        ProxyCall call = open(target);
+        assertThat(call.start()).isInstanceOf(Step.Forward.class);
+        call.connected(false);
+        call.requestSent();
+        return call;
+    }
+
+    static void answer(ProxyCall call, int status) {
+        call.responded(status, Protocol.HTTP_1_1, sink -> sink.add("Content-Length", "0"));
+        call.serverFinished();
+        call.finished();
+    }
+
+    /** One whole call, of which every attempt fails. */
+    void fail(String target, Failure failure) {
+        try (ProxyCall call = open(target)) {
+            Step step = call.start();
+            while (step instanceof Step.Forward) {
+                step = call.failed(failure);
             }
             call.finished();
         }
     }
 
     ProxyCall open(String target) {
-        ClientConnection client = running.gateway().accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
         return running.gateway().open(client, new Get(target));
     }
 

@@ -11,7 +11,11 @@ import org.junit.jupiter.api.Test;
 
 class RefusalSummaryTest {
     private static final Activity SHEDDING = new Activity(
-            new Counts(6, 0, 0, Map.of(Reason.QUEUE_FULL, 1L, Reason.DISPLACED, 3L)), Span.NONE, Span.NONE);
+            new Counts(6, 0, 0, Map.of(Reason.QUEUE_FULL, 1L, Reason.DISPLACED, 3L), Map.of()),
+            Span.NONE,
+            Span.NONE,
+            Span.NONE,
+            List.of());
 
     private final RefusalSummary summary = new RefusalSummary();
 
@@ -40,6 +44,14 @@ class RefusalSummaryTest {
                 .singleElement()
                 .asString()
                 .contains("its gradient sits at max-concurrent (40)");
+    }
+
+    @Test
+    void saysHowManyARoutesOwnLimitRefused() {
+        Counts counts = new Counts(6, 0, 0, Map.of(Reason.QUEUE_FULL, 4L), Map.of(Reason.QUEUE_FULL, 3L));
+        assertThat(second(new Activity(counts, Span.NONE, Span.NONE, Span.NONE, List.of("reports"))))
+                .containsExactly(
+                        "pool shop: refused 4 of 10 requests in 1 s (queue-full 4); 3 of them at a route's own limit");
     }
 
     @Test

@@ -88,7 +88,8 @@ final class Samples {
                 atCeiling,
                 new Gradient("open", "", 1, 1),
                 new Fleet(true, 1, 1, 1, 1));
-        List<GatewayStatus.Server> servers = List.of(new GatewayStatus.Server("http://10.0.0.1:80", true, false, 0, 0));
+        List<GatewayStatus.Server> servers =
+                List.of(new GatewayStatus.Server("http://10.0.0.1:80", true, false, false, 0, 0));
         var oneASecond = new RateLimitConfig(
                 new Rate(1, Duration.ofSeconds(1)), 1, new LimitConfig.FairBy.None(), Mode.OBSERVE, Scope.FLEET);
         var rate = new GatewayStatus.RateLimit(oneASecond, 0, 0, 0, true, List.of());
@@ -106,7 +107,7 @@ final class Samples {
                 new GatewayStatus.Memory(0, 1),
                 new GatewayStatus.OwnDelay(0, false),
                 Arrays.stream(pools)
-                        .map(name -> new GatewayStatus.Pool(name, limit, servers, 0, List.of()))
+                        .map(name -> new GatewayStatus.Pool(name, limit, servers, true, 0, List.of()))
                         .toList(),
                 List.of(new GatewayStatus.Route("login", "", Map.of(), Priority.NORMAL, null, List.of(), rate)));
     }
