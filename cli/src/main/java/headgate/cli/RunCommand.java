@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -60,8 +61,9 @@ final class RunCommand implements Callable<Integer> {
         ConfigSource source = source();
         Config config = source.load();
         RunningGateway gateway = RunningGateway.startWithSignals(source, config, Engines.load(config.engine()));
-        String proxy = (config.certificates().isEmpty() ? "http://" : "https://")
-                + bound(config.listen(), gateway.proxyAddress());
+        String proxy = gateway.gateway().listeners().stream()
+                .map(each -> (each.tls() == null ? "http://" : "https://") + Addresses.print(each.address()))
+                .collect(Collectors.joining(", "));
         System.getLogger(RunCommand.class.getName())
                 .log(
                         Level.INFO,

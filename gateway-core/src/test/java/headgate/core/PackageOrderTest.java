@@ -22,6 +22,7 @@ class PackageOrderTest {
                     "config.yaml",
                     "observe",
                     "rate",
+                    "body",
                     "call",
                     "gateway",
                     "tracing",

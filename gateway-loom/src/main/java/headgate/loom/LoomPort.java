@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,7 +26,7 @@ import org.xnio.Xnio;
 import org.xnio.XnioWorker;
 import org.xnio.channels.AcceptingChannel;
 
-/** The listening socket and the I/O threads behind it. */
+/** The listening sockets and the I/O threads behind them. */
 final class LoomPort implements ProxyPort {
     private static final OptionMap SOCKETS = OptionMap.builder()
             .set(Options.TCP_NODELAY, true)
@@ -41,14 +42,14 @@ final class LoomPort implements ProxyPort {
     private final Listener listener;
     private final XnioWorker worker;
     private final List<Loop> loops;
-    private final AcceptingChannel<StreamConnection> socket;
+    private final List<AcceptingChannel<StreamConnection>> sockets = new ArrayList<>();
     private final InetSocketAddress address;
 
     LoomPort(Gateway gateway) throws IOException, ConfigException {
         calls = new Calls(gateway);
         Path file = gateway.config().frameworkFile();
         handlers = file == null ? null : new HandlerChain(file, gateway, calls);
-        listener = new Listener(gateway, gateway.tls(), handlers == null ? calls::start : handlers::start);
+        listener = new Listener(gateway, handlers == null ? calls::start : handlers::start);
         // The I/O threads do about a third of the work, and the carriers of the virtual threads the rest.
         int ioThreads = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
         worker = Xnio.getInstance("nio", LoomPort.class.getClassLoader())
@@ -61,20 +62,25 @@ final class LoomPort implements ProxyPort {
                 .mapToObj(number -> new Loop(worker.getIoThread(number)))
                 .toList();
         try {
-            socket = worker.createStreamConnectionServer(gateway.config().listen(), this::accept, SOCKETS);
+            for (var port : gateway.listeners()) {
+                sockets.add(
+                        worker.createStreamConnectionServer(port.address(), waiting -> accept(port, waiting), SOCKETS));
+                port.bound(sockets.getLast().getLocalAddress(InetSocketAddress.class));
+            }
         } catch (IOException | RuntimeException e) {
+            sockets.forEach(IoUtils::safeClose);
             stopThreads();
             throw e;
         }
-        address = socket.getLocalAddress(InetSocketAddress.class);
-        socket.resumeAccepts();
+        address = sockets.getFirst().getLocalAddress(InetSocketAddress.class);
+        sockets.forEach(AcceptingChannel::resumeAccepts);
     }
 
     /** Takes all that wait for this I/O thread, since XNIO logs an error for each one that is left at shutdown. */
-    private void accept(AcceptingChannel<StreamConnection> waiting) {
+    private void accept(headgate.core.gateway.Listener port, AcceptingChannel<StreamConnection> waiting) {
         try {
             for (StreamConnection client = waiting.accept(); client != null; client = waiting.accept()) {
-                listener.accepted(client, loops.get(client.getIoThread().getNumber()));
+                listener.accepted(port, client, loops.get(client.getIoThread().getNumber()));
             }
         } catch (IOException portClosed) {
             // This comes only after the last of them.
@@ -100,13 +106,13 @@ final class LoomPort implements ProxyPort {
 
     @Override
     public void stopAccepting() {
-        IoUtils.safeClose(socket);
+        sockets.forEach(IoUtils::safeClose);
         loops.forEach(loop -> loop.execute(loop::drain));
     }
 
     @Override
     public void close() {
-        IoUtils.safeClose(socket);
+        sockets.forEach(IoUtils::safeClose);
         loops.forEach(loop -> loop.execute(loop::closeAll));
         stopThreads();
     }

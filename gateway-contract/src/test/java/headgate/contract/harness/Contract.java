@@ -146,6 +146,7 @@ public abstract class Contract extends Rig {
     private static void assertNoCalls(GatewayStatus status) {
         assertThat(status.calls()).as("calls left").isZero();
         assertThat(status.bufferedBytes()).as("buffered bytes left").isZero();
+        assertThat(status.spilledBytes()).as("spilled bytes left").isZero();
         Stream.concat(
                         status.pools().stream().map(GatewayStatus.Pool::limit),
                         status.routes().stream().map(GatewayStatus.Route::limit))

@@ -36,6 +36,7 @@ final class StatusJson {
                 .writeNumberProperty("client_connections", status.clientConnections())
                 .writeNumberProperty("open_requests", status.calls())
                 .writeNumberProperty("buffered_bytes", status.bufferedBytes())
+                .writeNumberProperty("spilled_bytes", status.spilledBytes())
                 .writeNumberProperty("memory_held_bytes", status.memory().held())
                 .writeNumberProperty("memory_budget_bytes", status.memory().budget())
                 .writeBooleanProperty("gateway_is_bottleneck", status.ownDelay().bottleneck());

@@ -10,8 +10,9 @@ import headgate.core.http.RequestHead;
  * @param tooLate true if the gateway had already stopped taking requests
  */
 public record Arrival(long at, boolean tooLate) {
-    /** True if a call would refuse the request whatever its route is. Such a request should be kept from filters. */
+    /** True if a call would refuse or redirect the request whatever its route is. Such a request should be kept from filters. */
     public boolean isRefused(ClientConnection client, RequestHead head) {
-        return tooLate || client.surplus || new ClientRequest(head).fault() != null;
+        ClientRequest request = new ClientRequest(head);
+        return tooLate || client.surplus || request.fault() != null || client.isRedirected(request);
     }
 }

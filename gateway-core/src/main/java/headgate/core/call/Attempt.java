@@ -13,6 +13,7 @@ import headgate.core.upstream.Http2Connections;
 import headgate.core.upstream.Http2Wire;
 import headgate.core.upstream.Server;
 import headgate.core.upstream.StreamLease;
+import java.net.BindException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Attempt implements Step.Forward {
             MessageEdits edits,
             CallTracer.Trace trace,
             boolean bodyInMemory,
+            @Nullable BodyPipes pipes,
             @Nullable ClientDeadline deadline,
             @Nullable Resends resends) {}
 
@@ -207,6 +209,11 @@ final class Attempt implements Step.Forward {
     @Override
     public Failure connectFailure(Throwable cause) {
         Failure failure = ConnectFaults.classify(cause);
+        // The JDK reports a socket file that may not be written as it does a lack of local ports.
+        if (endpoint.isUnix() && (failure == Failure.CONNECT_FAILED || cause instanceof BindException)) {
+            server.socketFailed(pool().name(), cause);
+            return Failure.CONNECT_FAILED;
+        }
         if (failure == Failure.BAD_CERTIFICATE || failure == Failure.TLS_FAILED) {
             server.tlsFailed(pool().name(), cause);
         } else if (failure == Failure.WRONG_PROTOCOL) {
@@ -228,7 +235,8 @@ final class Attempt implements Step.Forward {
 
     private Fields fields() {
         Fields usual = to -> message.request.writeFields(to, host(), message.forwarding);
-        return message.edits.toServer(message.trace.propagate(usual), message.request, message.forwarding);
+        Fields framed = message.pipes == null ? usual : message.pipes.toServer(usual);
+        return message.edits.toServer(message.trace.propagate(framed), message.request, message.forwarding);
     }
 
     private String host() {
@@ -256,12 +264,12 @@ final class Attempt implements Step.Forward {
 
     @Override
     public Framing framing() {
-        return message.request.framing();
+        return message.pipes != null && message.pipes.hasWholeRequest() ? Framing.LENGTH : message.request.framing();
     }
 
     @Override
     public boolean expectsContinue() {
-        return message.request.expectsContinue();
+        return message.request.expectsContinue() && (message.pipes == null || !message.pipes.hasInvited());
     }
 
     @Override

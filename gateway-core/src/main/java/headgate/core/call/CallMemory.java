@@ -119,7 +119,7 @@ final class CallMemory {
         download.expect(Framing.NONE, 0);
     }
 
-    /** Takes more for a copy of the request's body, which then has this size. */
+    /** Takes more for a copy of a body, which then has this size. */
     synchronized boolean takeForCopy(long more, long size) {
         return take(more, Use.forSize(size));
     }

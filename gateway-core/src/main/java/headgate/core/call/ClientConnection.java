@@ -1,7 +1,11 @@
 package headgate.core.call;
 
+import headgate.core.config.Cidr;
+import headgate.core.http.ClientRequest;
+import headgate.core.http.Forwarding;
 import headgate.core.http.Peer;
 import headgate.core.http.ProxyHeader;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +16,8 @@ public final class ClientConnection {
 
     /** The port that every request is redirected to, or 0. */
     int httpsPort;
+
+    private List<Cidr> mayClaimHttps = List.of();
 
     /** Accepted only to be told that there are too many. */
     final boolean surplus;
@@ -38,8 +44,20 @@ public final class ClientConnection {
         proxyHeader = new ProxyHeader(peer, client -> peer = client);
     }
 
-    public void redirectToHttps(int port) {
+    /** The client as a PROXY header has named it, or else the other end of the socket. */
+    public Peer peer() {
+        return peer;
+    }
+
+    public void redirectToHttps(int port, List<Cidr> trustedProxies) {
         httpsPort = port;
+        mayClaimHttps = trustedProxies;
+    }
+
+    /** A load balancer that ends TLS may send both kinds of request to one port, and says which is which. */
+    boolean isRedirected(ClientRequest request) {
+        return httpsPort != 0
+                && !Forwarding.of(request, peer, mayClaimHttps).proto().equalsIgnoreCase("https");
     }
 
     /** What must read the connection's first bytes, within {@code clients.head-timeout}. Null if none, and after that. */

@@ -38,6 +38,8 @@ public enum Failure {
     THREADS_EXHAUSTED(Reason.THREADS_EXHAUSTED, false),
     /** The memory budget has no room for what the call holds. */
     MEMORY_EXHAUSTED(Reason.MEMORY_EXHAUSTED, false),
+    /** A {@link headgate.core.body.BodyPipe} is broken. */
+    SPILL_FAILED(Reason.SPILL_FAILED, false),
     /** This process could not open a socket, which says nothing about the server. */
     OUT_OF_SOCKETS(Reason.TOO_MANY_CONNECTIONS, false);
 

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * it alike.
  *
  * <pre>
- * start ─► ReadBody? ─► Wait* ─► Forward+ ─► Relay | Tunnel ─► Done
+ * start ─► (ReadBody | BufferBody)? ─► Wait* ─► Forward+ ─► Relay | Tunnel ─► Done
  *    any of these may end instead in Reply ─► Done, or in Abort
  *    under per-server, a Wait may also come between two Forwards
  * </pre>
@@ -61,6 +61,7 @@ public final class ProxyCall implements AutoCloseable {
     private MessageEdits edits;
     private String target = "";
     private boolean bodyInMemory;
+    private @Nullable BodyPipes pipes;
     private long waitingSince;
     private @Nullable ClientDeadline clientDeadline;
     /** The client has had its answer, and the call only waits for the server to finish. */
@@ -111,7 +112,7 @@ public final class ProxyCall implements AutoCloseable {
         if (fault != null) {
             return reply(fault);
         }
-        if (client.httpsPort != 0 && !forwarding.proto().equalsIgnoreCase("https")) {
+        if (client.isRedirected(request)) {
             return request.host() == null
                     ? reply(Reason.BAD_REQUEST)
                     : answer(
@@ -173,7 +174,25 @@ public final class ProxyCall implements AutoCloseable {
         }
         permits = new CallPermits(route, request, forwarding, snapshot.config().priorityHeader());
         notes.permits = permits;
-        return bodies.tryReadAhead(request) ? new Step.ReadBody((int) request.length()) : admit();
+        pipes = BodyPipes.of(snapshot.config(), route, request, traffic.spill(), memory);
+        if (bodies.tryReadAhead(request)) {
+            return new Step.ReadBody((int) request.length());
+        }
+        Step buffer = pipes == null ? null : pipes.bufferRequest();
+        return buffer == null ? admit() : buffer;
+    }
+
+    /** Call it for each piece of a {@link Step.BufferBody}. False means {@link Failure#BODY_TOO_LARGE}. */
+    public boolean buffered(int bytes) {
+        deadlines.fromClient().moved(bytes);
+        return !bodies.isTooLarge(requireNonNull(pipes).buffered(bytes));
+    }
+
+    /** Ends a {@link Step.BufferBody}. {@code whole} is false if the pipe is full and the client has more to send. */
+    public Step bodyBuffered(boolean whole) {
+        requireNonNull(pipes).bufferingEnded(whole);
+        deadlines.fromClient().waiting(false);
+        return admit();
     }
 
     public Step bodyRead() {
@@ -217,6 +236,7 @@ public final class ProxyCall implements AutoCloseable {
                         edits,
                         notes.trace,
                         bodyInMemory,
+                        pipes,
                         clientDeadline,
                         resends);
                 Attempt first = Attempt.first(message, traffic.now());
@@ -389,7 +409,9 @@ public final class ProxyCall implements AutoCloseable {
         Protocol clientProtocol = request.head().protocol();
         boolean endsByClosing = clientProtocol == Protocol.HTTP_1_0
                 && (checked.framing() == Framing.CHUNKED || checked.framing() == Framing.UNTIL_CLOSE);
-        return new Step.Relay(checked, relayed, clientProtocol, endsByClosing || closesClient());
+        var relay = new Step.Relay(
+                checked, relayed, checked.framing(), null, clientProtocol, endsByClosing || closesClient());
+        return pipes == null ? relay : pipes.relay(relay, status);
     }
 
     /** Call it with the response's trailers, before {@link #serverFinished}. */
@@ -462,7 +484,7 @@ public final class ProxyCall implements AutoCloseable {
      * headgate.core.http.WireLimits#READ_AHEAD} bytes and its end.
      */
     public boolean mayReadAhead() {
-        return !closed && bodies.tryReadAhead(requireNonNull(response));
+        return !closed && (pipes == null || !pipes.pipesResponse()) && bodies.tryReadAhead(requireNonNull(response));
     }
 
     /** The response's last byte has been read. Call it before waiting on the client, since it frees the permit. */
@@ -605,6 +627,9 @@ public final class ProxyCall implements AutoCloseable {
         closed = true;
         try {
             release();
+            if (pipes != null) {
+                pipes.close();
+            }
             bodies.release();
             memory.close();
             notes.totalNanos = traffic.now() - openedAt;
@@ -655,13 +680,19 @@ public final class ProxyCall implements AutoCloseable {
             return true;
         }
         Attempt current = attempt;
-        boolean bodyRead = request.framing() == Framing.NONE || bodyInMemory || (current != null && current.isSent());
+        boolean bodyRead = request.framing() == Framing.NONE
+                || bodyInMemory
+                || (pipes != null && pipes.hasWholeRequest())
+                || (current != null && current.isSent());
         return request.head().protocol() != Protocol.HTTP_2 && !(bodyRead && request.isPersistent());
     }
 
     private void release() {
         deadlines.serverDone();
         dropSentBody();
+        if (pipes != null) {
+            pipes.closeRequest();
+        }
         Attempt current = attempt;
         if (current != null) {
             current.end();

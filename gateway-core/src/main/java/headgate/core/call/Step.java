@@ -1,5 +1,6 @@
 package headgate.core.call;
 
+import headgate.core.body.BodyPipe;
 import headgate.core.http.ClientRequest;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Fields;
@@ -21,6 +22,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Step {
     /** Read the whole request body into memory, and keep it for every attempt. Ends in {@link ProxyCall#bodyRead}. */
     record ReadBody(int length) implements Step {}
+
+    /**
+     * Put the request's body into the pipe, reporting {@link ProxyCall#buffered}, until it has ended or the pipe is
+     * full. Ends in {@link ProxyCall#bodyBuffered}. From then on the rest of the body goes into the pipe too, and what
+     * comes out is uploaded as if the client were sending it.
+     *
+     * @param sendsContinue true if the client waits for 100 Continue
+     */
+    record BufferBody(BodyPipe pipe, boolean sendsContinue) implements Step {}
 
     /** Wait until the ticket is decided, watching for the client to leave. Ends in {@link ProxyCall#decided}. */
     record Wait(Ticket ticket) implements Step {}
@@ -80,9 +90,17 @@ public sealed interface Step {
      * Pass the response on, flushing whenever the server has nothing more to read. Reports {@link
      * ProxyCall#serverFinished} and ends in {@link ProxyCall#finished}.
      *
+     * @param framing of the body that the client gets, where the response has that of the server's
+     * @param pipe what the body must pass through, if anything. The server is read for as long as it has room.
      * @param closesClient true if the client's connection ends after this response
      */
-    record Relay(ServerResponse response, Fields fields, Protocol clientProtocol, boolean closesClient)
+    record Relay(
+            ServerResponse response,
+            Fields fields,
+            Framing framing,
+            @Nullable BodyPipe pipe,
+            Protocol clientProtocol,
+            boolean closesClient)
             implements Step {
         /** Gives every field but Transfer-Encoding, which depends on the client's protocol. */
         public void writeFields(FieldSink sink) {
@@ -90,10 +108,6 @@ public sealed interface Step {
             if (closesClient && clientProtocol != Protocol.HTTP_2) {
                 sink.add("Connection", "close");
             }
-        }
-
-        public Framing framing() {
-            return response.framing();
         }
 
         /** The body's length where {@link #framing} is {@code LENGTH}. */

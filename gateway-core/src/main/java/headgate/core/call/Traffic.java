@@ -1,5 +1,6 @@
 package headgate.core.call;
 
+import headgate.core.body.SpillArea;
 import headgate.core.concurrent.Quota;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -18,6 +19,7 @@ public final class Traffic {
     final LongAdder callsEnded = new LongAdder();
     volatile Stage stage = Stage.SERVING;
 
+    private final SpillArea spill = new SpillArea();
     private final MemoryBudget memory = new MemoryBudget();
     private final Quota bufferedBytes = new Quota(MemoryBudget.SHARE);
     final LongSupplier clock;
@@ -44,6 +46,10 @@ public final class Traffic {
     public int calls() {
         long ended = callsEnded.sum();
         return (int) (callsStarted.sum() - ended);
+    }
+
+    public SpillArea spill() {
+        return spill;
     }
 
     public MemoryBudget memory() {

@@ -34,6 +34,8 @@ public record Config(
         @Nullable Store store,
         Threads threads,
         Clients clients,
+        Spill spill,
+        boolean compress,
         HeaderRules requestHeaders,
         HeaderRules responseHeaders,
         @Nullable Path errorPage,
@@ -74,6 +76,9 @@ public record Config(
 
     /** The Redis or Valkey server that counts a fleet's permits. Its URL may hold a password. */
     public record Store(Secret url, String namespace) {}
+
+    /** Where buffered bodies go that are too large for memory, and the bytes that all of them may take there. */
+    public record Spill(Path folder, long max) {}
 
     /** What the loom engine runs requests on. */
     public sealed interface Threads {

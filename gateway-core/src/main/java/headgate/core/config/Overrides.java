@@ -15,7 +15,12 @@ public record Overrides(
 
     public void applyTo(Section root) {
         override(root, "engine", engine);
-        override(root, "listen", listen);
+        if (listen != null && (root.hasList("listen") || root.hasSection("listen"))) {
+            root.error(
+                    "listen", "--listen would drop these listeners; leave the flag out, or use ${NAME} in an address");
+        } else {
+            override(root, "listen", listen);
+        }
         override(root, "admin", admin);
     }
 

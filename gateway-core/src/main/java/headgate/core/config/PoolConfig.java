@@ -13,6 +13,7 @@ public record PoolConfig(
         Balance balance,
         HostHeader host,
         Timeouts timeouts,
+        Buffer buffer,
         OnDisconnect onClientDisconnect,
         Idle idle,
         Retry retry,
@@ -52,6 +53,13 @@ public record PoolConfig(
 
     /** {@code response} runs from the end of the request to the response head; {@code stall} bounds a body's pauses. */
     public record Timeouts(Duration connect, Duration response, Duration stall) {}
+
+    /** How many bytes of a body the gateway holds in the place of a slow client. 0 streams it. */
+    public record Buffer(long request, long response) {
+        public boolean isUsed() {
+            return request > 0 || response > 0;
+        }
+    }
 
     /** The kept-alive connections to each server. */
     public record Idle(int max, Duration timeout) {}

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param methods in upper case; empty for all
  * @param headers the value that each of these headers must have, or {@code *} for any
  * @param allow empty for all clients
+ * @param compress null for the top level's
  */
 public record RouteConfig(
         String name,
@@ -34,6 +35,7 @@ public record RouteConfig(
         @Nullable LimitConfig limit,
         @Nullable Timeouts timeouts,
         @Nullable Long maxBody,
+        @Nullable Boolean compress,
         HeaderRules requestHeaders,
         HeaderRules responseHeaders) {
 

@@ -7,9 +7,9 @@ import java.io.IOException;
 /** Moves bytes between clients and servers as a {@link Gateway} directs. */
 public interface Engine {
     /**
-     * Returns once the configured {@code listen} address accepts connections.
+     * Binds the gateway's {@link Listener}s in their order, and returns once all accept connections.
      *
-     * @throws java.net.BindException if the address cannot be bound; nothing is left running
+     * @throws java.net.BindException if an address cannot be bound; nothing is left running
      * @throws ConfigException if the framework's own file has a mistake, or asks for what cannot work
      */
     ProxyPort start(Gateway gateway) throws IOException, ConfigException;

@@ -22,14 +22,11 @@ import headgate.core.http.Reason;
 import headgate.core.http.RequestHead;
 import headgate.core.observe.GatewayStatus;
 import headgate.core.tls.Identity;
-import headgate.core.tls.ServerTls;
 import headgate.core.upstream.IdleBudget;
 import headgate.core.upstream.ServerPool;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Holds the configuration in force, and opens a {@link ProxyCall} for each request that an engine brings. */
 public final class Gateway implements AutoCloseable {
@@ -60,16 +57,6 @@ public final class Gateway implements AutoCloseable {
     /** In the order of the file. */
     public List<Listener> listeners() {
         return listeners.all();
-    }
-
-    /** The first listener's. */
-    public @Nullable ServerTls tls() {
-        return listeners().getFirst().tls();
-    }
-
-    /** Call it once for each socket. Null means that even a refusal cannot be afforded: close the socket. */
-    public @Nullable ClientConnection accept(InetSocketAddress peer) {
-        return listeners().getFirst().accept(peer);
     }
 
     /** The call must be closed, on every path. */
@@ -110,6 +97,7 @@ public final class Gateway implements AutoCloseable {
                 connections.open(),
                 traffic.calls(),
                 traffic.bufferedBytes(),
+                traffic.spill().held(),
                 new GatewayStatus.Memory(
                         traffic.memory().held(), traffic.memory().max()),
                 new GatewayStatus.OwnDelay(

@@ -76,7 +76,8 @@ public final class Listener {
             client.expectProxyHeader();
         }
         if (client != null && own.redirectToHttps()) {
-            client.redirectToHttps(own.httpsPort() != null ? own.httpsPort() : firstTlsPort.getAsInt());
+            client.redirectToHttps(
+                    own.httpsPort() != null ? own.httpsPort() : firstTlsPort.getAsInt(), now.trustedProxies());
         }
         return client;
     }

@@ -13,6 +13,7 @@ public enum Reason {
     NO_HEALTHY_SERVER(503, "destination_unavailable", "No server of the service is healthy."),
     THREADS_EXHAUSTED(503, "proxy_internal_response", "The gateway has no thread free for the request."),
     MEMORY_EXHAUSTED(503, "proxy_internal_response", "The gateway has no memory free for the request."),
+    SPILL_FAILED(500, "proxy_internal_error", "The gateway could not read the request's body back from its disk."),
     CONNECT_FAILED(502, "connection_refused", "The gateway could not connect to the service."),
     BAD_CERTIFICATE(CONNECT_FAILED, "tls_certificate_error", "The service's certificate could not be verified."),
     TLS_FAILED(CONNECT_FAILED, "tls_protocol_error", "The TLS handshake with the service failed."),

@@ -55,6 +55,7 @@ final class GatewayMetrics {
         out.gauge("client_connections", "Open connections from clients.", none, status.clientConnections());
         out.gauge("open_requests", "Requests that have begun and not ended.", none, status.calls());
         out.gauge("buffered_bytes", "Body bytes that are read ahead.", none, (double) status.bufferedBytes());
+        out.gauge("spilled_bytes", "Disk that buffered bodies hold.", none, (double) status.spilledBytes());
         out.gauge("memory_held_bytes", "Memory counted for connections and requests.", none, (double)
                 status.memory().held());
         out.gauge("memory_budget_bytes", "The most that they may hold.", none, (double)

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param configError why the last reload was rejected, until one is applied
  * @param lastReload when a reload was last applied or rejected
  * @param bufferedBytes what is held against {@code clients.max-buffered}
+ * @param spilledBytes what is held against {@code spill.max}
  */
 public record GatewayStatus(
         String engine,
@@ -26,6 +27,7 @@ public record GatewayStatus(
         int clientConnections,
         int calls,
         long bufferedBytes,
+        long spilledBytes,
         Memory memory,
         OwnDelay ownDelay,
         List<Pool> pools,

@@ -25,6 +25,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A gateway with its ports open, from its start to the end of its drain. */
@@ -60,9 +61,9 @@ public final class RunningGateway implements AutoCloseable {
         gateway = started;
         closers.push(gateway::close);
         telemetry.watch(gateway::status);
-        admin = bind("admin", config.admin(), () -> AdminPort.start(started, telemetry));
+        admin = bind("admin", config::admin, () -> AdminPort.start(started, telemetry));
         closers.push(admin::close);
-        proxy = bind("listen", config.listen(), () -> engine.start(started));
+        proxy = bind("listen", () -> firstUnbound(started), () -> engine.start(started));
         closers.push(proxy::close);
         proxyAddress = proxy.address();
         closers.push(new DelayProbe(gateway.traffic(), proxy)::close);
@@ -193,11 +194,21 @@ public final class RunningGateway implements AutoCloseable {
                 .open(URI.create(store.url().reveal()), store.namespace());
     }
 
-    private static <T> T bind(String key, InetSocketAddress address, Binding<T> binding)
+    /** An engine binds the listeners in order, and stops at one that fails. */
+    private static InetSocketAddress firstUnbound(Gateway gateway) {
+        return gateway.listeners().stream()
+                .filter(listener -> !listener.isBound())
+                .findFirst()
+                .orElseThrow()
+                .address();
+    }
+
+    private static <T> T bind(String key, Supplier<InetSocketAddress> failed, Binding<T> binding)
             throws IOException, ConfigException {
         try {
             return binding.bind();
         } catch (BindException e) {
+            InetSocketAddress address = failed.get();
             String where = address.getHostString() + ":" + address.getPort();
             throw new IOException(
                     "cannot open " + where + " (" + e.getMessage() + "); choose another address with --" + key + " or `"

@@ -5,6 +5,8 @@ import headgate.core.config.PoolConfig;
 import headgate.core.http.WireLimits;
 import headgate.core.tls.ClientTls;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.time.Duration;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ public final class Endpoint {
 
     private static final long CROWDED_IDLE_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final InetSocketAddress address;
+    private final SocketAddress address;
     private final String host;
     private final @Nullable ClientTls tls;
     private final boolean http2;
@@ -36,7 +38,7 @@ public final class Endpoint {
     private volatile long keepAliveNanos = Long.MAX_VALUE;
     private volatile boolean retired;
 
-    Endpoint(InetSocketAddress address, String host, @Nullable ClientTls tls, PoolConfig pool, IdleBudget budget) {
+    Endpoint(SocketAddress address, String host, @Nullable ClientTls tls, PoolConfig pool, IdleBudget budget) {
         this.budget = budget;
         this.address = address;
         this.host = host;
@@ -66,14 +68,18 @@ public final class Endpoint {
         return shared;
     }
 
-    /** Already resolved, so connecting never waits for a name. */
-    public InetSocketAddress address() {
+    /** A Unix socket, or an address that is already resolved, so that connecting never waits for a name. */
+    public SocketAddress address() {
         return address;
     }
 
     /** For an https server, a new client-mode engine that sends and verifies the server's name; otherwise null. */
     public @Nullable SSLEngine newSslEngine() {
-        return tls == null ? null : tls.newEngine(host, address.getPort(), http2);
+        return tls == null ? null : tls.newEngine(host, ((InetSocketAddress) address).getPort(), http2);
+    }
+
+    public boolean isUnix() {
+        return address instanceof UnixDomainSocketAddress;
     }
 
     public boolean isHttp2() {

@@ -25,7 +25,7 @@ final class HealthCheck {
         List<Endpoint> addresses = server.endpoints();
         for (int index = 0; ; index++) {
             Endpoint endpoint = addresses.get(index);
-            try (Socket plain = new Socket(Proxy.NO_PROXY)) {
+            try (Socket plain = endpoint.isUnix() ? new UnixSocket() : new Socket(Proxy.NO_PROXY)) {
                 try {
                     plain.connect(endpoint.address(), millis);
                 } catch (IOException e) {

@@ -98,7 +98,7 @@ public final class PoolUpkeep {
     }
 
     private static boolean hasName(ServerPool pool) {
-        return pool.config().servers().stream().anyMatch(url -> ServerUrl.isName(url.host()));
+        return pool.config().servers().stream().anyMatch(url -> url.socket() == null && ServerUrl.isName(url.host()));
     }
 
     private static void check(ServerPool pool, PoolConfig.Health health) {

@@ -123,6 +123,10 @@ public final class Server {
         logFault(pool, "TLS to " + url + " failed: " + cause);
     }
 
+    public void socketFailed(String pool, Throwable cause) {
+        logFault(pool, "cannot connect to " + url + "; is the server running, and may this user write there? " + cause);
+    }
+
     public void speaksNoHttp2(String pool, Throwable cause) {
         logFault(pool, url + " does not speak HTTP/2, which the pool's protocol asks for: " + cause.getMessage());
     }

@@ -99,7 +99,8 @@ public final class ServerPool {
     public List<ServerUrl> unresolved() {
         Map<String, List<InetAddress>> known = addresses;
         return config.servers().stream()
-                .filter(url -> known.getOrDefault(url.host(), List.of()).isEmpty())
+                .filter(url -> url.socket() == null
+                        && known.getOrDefault(url.host(), List.of()).isEmpty())
                 .toList();
     }
 
@@ -185,6 +186,9 @@ public final class ServerPool {
         Map<String, List<InetAddress>> before = addresses;
         Map<String, List<InetAddress>> found = new HashMap<>();
         for (ServerUrl url : pool.servers()) {
+            if (url.socket() != null) {
+                continue;
+            }
             found.computeIfAbsent(url.host(), host -> {
                 try {
                     return names.addresses(host);

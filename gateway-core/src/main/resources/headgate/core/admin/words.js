@@ -10,6 +10,7 @@ const REASONS = {
   "too-many-connections": ["violet", "Clients held clients.max-connections connections."],
   "no-healthy-server": ["pink", "Every server had failed its health check."],
   "threads-exhausted": ["violet", "The platform thread pool and its queue were full."],
+  "spill-failed": ["pink", "A buffered body could not be read back from the disk."],
   "memory-exhausted": ["amber", "Requests and slow readers held all the memory that the gateway gives them."],
   "connect-failed": ["violet", "The server refused the connection, or could not be found."],
   "bad-response": ["pink", "The server's response was not valid HTTP."],

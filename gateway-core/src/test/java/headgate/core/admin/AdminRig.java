@@ -47,7 +47,10 @@ final class AdminRig implements AutoCloseable {
         save(yaml);
         ConfigFile source = new ConfigFile(file);
         running = RunningGateway.start(source, source.load(), _ -> new IdlePort());
-        client = running.gateway().accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
+        client = running.gateway()
+                .listeners()
+                .getFirst()
+                .accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
     }
 
     void save(String yaml) throws IOException {

@@ -97,7 +97,8 @@ public final class Rig implements AfterEachCallback, Observers, Observers.Prepar
     }
 
     public ClientConnection connect() {
-        ClientConnection client = gateway.accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50000));
+        ClientConnection client =
+                gateway.listeners().getFirst().accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50000));
         if (client != null) {
             clients.add(client);
         }

@@ -13,6 +13,7 @@ import headgate.core.upstream.IdleConnections;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.security.cert.CertificateExpiredException;
 import java.time.Duration;
@@ -39,7 +40,9 @@ class ServerConnectionsTest {
     }
 
     private static String address(Step step) {
-        return ((Step.Forward) step).endpoint().address().getAddress().getHostAddress();
+        return ((InetSocketAddress) ((Step.Forward) step).endpoint().address())
+                .getAddress()
+                .getHostAddress();
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import headgate.core.call.Rig;
 import headgate.core.call.Step;
 import headgate.core.observe.GatewayStatus;
 import headgate.limits.Policy;
+import java.net.InetSocketAddress;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -85,7 +86,9 @@ class ReloadTest {
         waiter.start();
         rig.reload("pools: {other: {servers: ['127.0.0.1:2']}}");
         holder.close();
-        assertThat(((Step.Forward) waiter.decided()).endpoint().address().getPort())
+        assertThat(((InetSocketAddress)
+                                ((Step.Forward) waiter.decided()).endpoint().address())
+                        .getPort())
                 .isOne();
     }
 }

@@ -104,6 +104,7 @@ final class Samples {
                 0,
                 0,
                 0,
+                0,
                 new GatewayStatus.Memory(0, 1),
                 new GatewayStatus.OwnDelay(0, false),
                 Arrays.stream(pools)

@@ -94,6 +94,7 @@ final class CallDriver {
     private Step take(Step step) throws TransferException {
         return switch (step) {
             case Step.ReadBody(int length) -> readBody(length);
+            case Step.BufferBody buffer -> bufferBody(buffer);
             case Step.Wait(Ticket ticket) -> awaitTurn(ticket);
             case Step.Forward forward -> forward(forward);
             case Step.Relay relay -> Objects.requireNonNull(server).relay(relay);
@@ -108,6 +109,17 @@ final class CallDriver {
             alarm.await();
         }
         return call.bodyRead();
+    }
+
+    private Step bufferBody(Step.BufferBody step) throws TransferException {
+        if (step.sendsContinue()) {
+            client.invite();
+        }
+        step.pipe().onProgress(alarm::ring);
+        while (!body.buffer(step.pipe())) {
+            alarm.await();
+        }
+        return call.bodyBuffered(body.isBufferedWhole());
     }
 
     private Step awaitTurn(Ticket ticket) throws TransferException {

@@ -1,5 +1,6 @@
 package headgate.loom.call;
 
+import headgate.core.body.BodyPipe;
 import headgate.core.call.Failure;
 import headgate.core.call.Leg;
 import headgate.core.call.ProxyCall;
@@ -11,12 +12,16 @@ import headgate.loom.io.BufferPool;
 import headgate.loom.io.ByteQueue;
 import headgate.loom.io.TransferException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Passes a response's body to the client, and keeps what the client cannot take yet. */
 final class Download {
     private final ProxyCall call;
     private final ClientExchange client;
     private final ByteQueue waiting;
+    private @Nullable BodyPipe pipe;
+    private @Nullable ByteBuffer fromPipe;
+    private long handedOver;
     private long reported;
 
     Download(ProxyCall call, ClientExchange client, BufferPool buffers) {
@@ -26,8 +31,17 @@ final class Download {
         this.reported = client.sent();
     }
 
+    void passThrough(BodyPipe stage, Alarm alarm) {
+        pipe = stage;
+        stage.onProgress(alarm::ring);
+    }
+
     /** Takes a copy of the next piece. It is sent with a later one, or by a flush. */
     void add(ByteBuffer piece) throws TransferException {
+        if (pipe != null) {
+            pipe.add(piece);
+            return;
+        }
         if (waiting.first() == null) {
             client.write(piece);
         }
@@ -36,6 +50,10 @@ final class Download {
 
     /** True if more should be read from the server. */
     boolean hasRoom() throws TransferException {
+        if (pipe != null) {
+            writeWaiting();
+            return pipe.hasRoom();
+        }
         return writeWaiting() || (waiting.size() <= WireLimits.READ_AHEAD && call.mayReadAhead());
     }
 
@@ -44,22 +62,32 @@ final class Download {
         boolean written = writeWaiting();
         boolean flushed = client.flush();
         while (flushed && !written) {
-            int before = waiting.size();
+            long before = handedOver;
             written = writeWaiting();
-            flushed = waiting.size() < before && client.flush();
+            flushed = handedOver > before && client.flush();
         }
         return report(flushed);
     }
 
     /** Ends the response, and waits until the client has all of it. */
     void end(Fields trailers, Alarm alarm) throws TransferException {
-        while (!writeWaiting() && !flush()) {
+        if (pipe != null) {
+            pipe.end();
+        }
+        while ((!writeWaiting() && !flush()) || awaitsDisk()) {
             awaitClient(alarm);
         }
         client.endResponse(trailers);
         while (!report(client.flush())) {
             awaitClient(alarm);
         }
+    }
+
+    private boolean awaitsDisk() throws TransferException {
+        if (pipe == null || pipe.isExhausted()) {
+            return false;
+        }
+        return !(flush() && pipe.isExhausted());
     }
 
     private void awaitClient(Alarm alarm) throws TransferException {
@@ -70,13 +98,29 @@ final class Download {
     }
 
     private boolean writeWaiting() throws TransferException {
-        for (ByteBuffer piece = waiting.first(); piece != null; piece = waiting.first()) {
+        for (ByteBuffer piece = next(); piece != null; piece = next()) {
+            int before = piece.remaining();
             client.write(piece);
+            handedOver += before - piece.remaining();
             if (piece.hasRemaining()) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** What a slow client has yet to take stays in the pipe, but for one piece. */
+    private @Nullable ByteBuffer next() throws TransferException {
+        if (pipe == null) {
+            return waiting.first();
+        }
+        if (fromPipe == null || !fromPipe.hasRemaining()) {
+            fromPipe = pipe.poll();
+        }
+        if (pipe.isBroken()) {
+            throw new TransferException(Failure.SPILL_FAILED);
+        }
+        return fromPipe;
     }
 
     private boolean report(boolean taken) {

@@ -1,22 +1,29 @@
 package headgate.loom.call;
 
+import headgate.core.body.BodyPipe;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.http.Fields;
 import headgate.loom.client.ClientExchange;
 import headgate.loom.io.BufferPool;
+import headgate.loom.io.FieldList;
 import headgate.loom.io.TransferException;
 import headgate.loom.server.ServerCodec;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A request's body, streamed from the client or held in memory. It outlasts an attempt, and never waits. */
+/** A request's body, streamed from the client, held in memory or passed through a pipe. It outlasts an attempt, and never waits. */
 final class RequestBody {
     private final ProxyCall call;
     private final ClientExchange client;
     private final BufferPool buffers;
     private @Nullable ByteBuffer held;
+    private @Nullable BodyPipe pipe;
+    private boolean bufferedWhole;
     private long count;
+
+    /** The client's last byte has been read. */
     private boolean ended;
 
     RequestBody(ProxyCall call, ClientExchange client, BufferPool buffers) {
@@ -32,10 +39,56 @@ final class RequestBody {
         }
         int read = 1;
         while (read > 0 && held.hasRemaining()) {
-            read = read(held);
+            read = read(held, piece -> call.uploaded(piece.remaining()));
         }
         call.deadlines().fromClient().waiting(held.hasRemaining());
         return !held.hasRemaining();
+    }
+
+    /** Reads into the pipe what has arrived. Returns true once that is all of it, or the pipe is full. */
+    boolean buffer(BodyPipe into) throws TransferException {
+        pipe = into;
+        fill(into, piece -> call.buffered(piece.remaining()));
+        bufferedWhole = ended;
+        call.deadlines().fromClient().waiting(true);
+        return ended || into.isFull();
+    }
+
+    boolean isBufferedWhole() {
+        return bufferedWhole;
+    }
+
+    private void fill(BodyPipe into, Predicate<ByteBuffer> admits) throws TransferException {
+        ByteBuffer piece = buffers.take();
+        try {
+            while (!ended && into.hasRoom()) {
+                if (read(piece.clear().limit(BodyPipe.PIECE), admits) == 0) {
+                    return;
+                }
+                into.add(piece.flip());
+            }
+        } finally {
+            buffers.give(piece);
+        }
+        if (ended) {
+            into.end();
+        }
+    }
+
+    private boolean passPiped(BodyPipe from, ServerCodec server) throws TransferException {
+        fill(from, _ -> true);
+        ByteBuffer piece = from.poll();
+        if (from.isBroken()) {
+            throw new TransferException(Failure.SPILL_FAILED);
+        }
+        if (piece == null) {
+            return false;
+        }
+        if (!call.uploaded(piece)) {
+            throw new TransferException(Failure.BODY_TOO_LARGE);
+        }
+        server.write(piece);
+        return true;
     }
 
     /** A new attempt gets a held body from its start, and a streamed one from wherever the last attempt stopped. */
@@ -50,9 +103,12 @@ final class RequestBody {
             ended = true;
             return true;
         }
+        if (pipe != null) {
+            return passPiped(pipe, server);
+        }
         ByteBuffer piece = buffers.take();
         try {
-            if (ended || read(piece) <= 0) {
+            if (ended || read(piece, call::uploaded) <= 0) {
                 return false;
             }
             server.write(piece.flip());
@@ -63,20 +119,20 @@ final class RequestBody {
     }
 
     boolean ended() {
-        return ended;
+        return pipe == null ? ended : pipe.isExhausted();
     }
 
     Fields trailers() {
-        return client.trailers();
+        return bufferedWhole ? FieldList.NONE : client.trailers();
     }
 
-    private int read(ByteBuffer into) throws TransferException {
+    private int read(ByteBuffer into, Predicate<ByteBuffer> admits) throws TransferException {
         int start = into.position();
         int read = client.read(into);
         long declared = client.head().length();
         if (read > 0) {
             count += read;
-            if (!(held == null ? call.uploaded(into.slice(start, read)) : call.uploaded(read))) {
+            if (!admits.test(into.slice(start, read))) {
                 throw new TransferException(Failure.BODY_TOO_LARGE);
             }
         }

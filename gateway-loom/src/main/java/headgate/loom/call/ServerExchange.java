@@ -1,5 +1,6 @@
 package headgate.loom.call;
 
+import headgate.core.body.BodyPipe;
 import headgate.core.call.Failure;
 import headgate.core.call.Leg;
 import headgate.core.call.ProxyCall;
@@ -75,6 +76,10 @@ final class ServerExchange {
         ResponseHead response = Objects.requireNonNull(head);
         Download download = driver.download;
         Leg fromServer = call.deadlines().fromServer();
+        BodyPipe pipe = relay.pipe();
+        if (pipe != null) {
+            download.passThrough(pipe, driver.alarm);
+        }
         codec.expectBody(relay.response());
         client.startResponse(
                 response.status(), response.phrase(), relay::writeFields, relay.framing(), relay.closesClient());

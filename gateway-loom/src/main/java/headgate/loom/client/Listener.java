@@ -3,6 +3,7 @@ package headgate.loom.client;
 import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
 import headgate.core.gateway.Gateway;
+import headgate.core.http.ProxyHeader;
 import headgate.core.tls.ServerTls;
 import headgate.loom.io.Link;
 import headgate.loom.io.Loop;
@@ -35,25 +36,38 @@ public final class Listener {
     final Gateway gateway;
     final Config.Clients limits;
     final Consumer<ClientExchange> dispatcher;
-    private final @Nullable ServerTls tls;
     private final Map<Loop, HttpOpenListener> connectors = new ConcurrentHashMap<>();
 
     /** @param dispatcher takes each new exchange on its I/O thread, and must not block */
-    public Listener(Gateway gateway, @Nullable ServerTls tls, Consumer<ClientExchange> dispatcher) {
+    public Listener(Gateway gateway, Consumer<ClientExchange> dispatcher) {
         this.gateway = gateway;
         this.limits = gateway.config().clients();
-        this.tls = tls;
         this.dispatcher = dispatcher;
     }
 
-    public void accepted(StreamConnection socket, Loop loop) {
-        ClientConnection connection = gateway.accept(socket.getPeerAddress(InetSocketAddress.class));
+    public void accepted(headgate.core.gateway.Listener port, StreamConnection socket, Loop loop) {
+        ClientConnection connection = port.accept(socket.getPeerAddress(InetSocketAddress.class));
         if (connection == null) {
             IoUtils.safeClose(socket);
             return;
         }
         socket.setCloseListener(_ -> connection.close());
         long headDeadline = System.nanoTime() + limits.headTimeout().toNanos();
+        Runnable serve = () -> serve(socket, connection, port.tls(), loop, headDeadline);
+        ProxyHeader header = connection.takeProxyHeader();
+        if (header == null) {
+            serve.run();
+        } else {
+            new ProxyHeaderReader(socket, loop, header, headDeadline, serve).start();
+        }
+    }
+
+    private void serve(
+            StreamConnection socket,
+            ClientConnection connection,
+            @Nullable ServerTls tls,
+            Loop loop,
+            long headDeadline) {
         if (tls == null) {
             Link link = new Link(loop, socket, socket);
             new Http1Connection(new Client(link, connection), this, headDeadline).start();

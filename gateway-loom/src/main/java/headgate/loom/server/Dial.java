@@ -4,6 +4,7 @@ import headgate.core.upstream.Endpoint;
 import headgate.loom.io.Link;
 import headgate.loom.io.Loop;
 import headgate.loom.io.Tls;
+import headgate.loom.io.UnixConnection;
 import io.undertow.protocols.ssl.UndertowXnioSsl;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -75,6 +76,14 @@ final class Dial {
     private void connect() {
         if (abandoned) {
             // Where connecting is slow, as when local ports run short, the loop would otherwise never catch up.
+            return;
+        }
+        if (endpoint.isUnix()) {
+            try {
+                connected(UnixConnection.open(loop, endpoint.address()));
+            } catch (IOException e) {
+                end(null, e);
+            }
             return;
         }
         connecting = loop.thread().openStreamConnection(endpoint.address(), null, OPTIONS);

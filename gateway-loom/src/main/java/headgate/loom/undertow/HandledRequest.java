@@ -71,8 +71,11 @@ final class HandledRequest {
         if (request.host() != null) {
             fields.put(Headers.HOST, request.host());
         }
-        if (exchange.client.link().channel() instanceof SslConnection tls) {
+        undertow.setSourceAddress(exchange.client.address());
+        if (exchange.client.connection().peer().secure()) {
             undertow.setRequestScheme("https");
+        }
+        if (exchange.client.link().channel() instanceof SslConnection tls) {
             undertow.getConnection().setSslSessionInfo(new ConnectionSSLSessionInfo(tls, null));
         }
     }

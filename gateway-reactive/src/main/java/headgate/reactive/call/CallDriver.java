@@ -1,5 +1,6 @@
 package headgate.reactive.call;
 
+import headgate.core.body.BodyPipe;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
 import headgate.core.call.Step;
@@ -12,6 +13,7 @@ import headgate.reactive.io.Alarm;
 import headgate.reactive.io.DeadlineWatch;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Outbox;
+import headgate.reactive.io.PipedBody;
 import headgate.reactive.server.ResponseHead;
 import headgate.reactive.server.ServerConnections;
 import io.netty.buffer.ByteBuf;
@@ -41,6 +43,8 @@ public final class CallDriver {
     private final DeadlineWatch watch;
 
     private @Nullable WholeBody wholeBody;
+    private @Nullable BufferedRequest bufferedRequest;
+    private @Nullable PipedBody pipedResponse;
     private @Nullable Alarm queueAlarm;
     private @Nullable ServerExchange exchange;
     private @Nullable ClientResponse answer;
@@ -99,6 +103,13 @@ public final class CallDriver {
                 wholeBody = new WholeBody(this, requestBody, read.length());
                 wholeBody.start();
             }
+            case Step.BufferBody buffer -> {
+                if (buffer.sendsContinue()) {
+                    client.sendContinue();
+                }
+                bufferedRequest = new BufferedRequest(this, requestBody, buffer.pipe());
+                bufferedRequest.start();
+            }
             case Step.Wait wait -> await(wait.ticket());
             case Step.Forward forward -> {
                 exchange = new ServerExchange(this, forward);
@@ -149,7 +160,11 @@ public final class CallDriver {
         }
         return framing == Framing.NONE
                 ? new Upload(this, Inbox.of(Unpooled.EMPTY_BUFFER), server, Upload.Kind.HELD)
-                : new Upload(this, requestBody, server, Upload.Kind.STREAMED);
+                : new Upload(
+                        this,
+                        bufferedRequest == null ? requestBody : bufferedRequest.out(),
+                        server,
+                        Upload.Kind.STREAMED);
     }
 
     private void relay(Step.Relay relay, ServerExchange from) {
@@ -159,8 +174,17 @@ public final class CallDriver {
             case CHUNKED, UNTIL_CLOSE -> ClientResponse.UNKNOWN_LENGTH;
         };
         ResponseHead head = from.head();
-        give(new ClientResponse(
-                head.status(), head.phrase(), relay::writeFields, length, relay.closesClient(), from.body()));
+        Inbox body = from.body();
+        BodyPipe pipe = relay.pipe();
+        if (pipe != null) {
+            pipedResponse = new PipedBody(client.loop(), body, pipe, this::fail);
+            body = pipedResponse.out();
+            pipedResponse.start();
+        }
+        if (!over) {
+            give(new ClientResponse(
+                    head.status(), head.phrase(), relay::writeFields, length, relay.closesClient(), body));
+        }
     }
 
     private void tunnel(Step.Tunnel tunnel, ServerExchange to) {
@@ -172,6 +196,9 @@ public final class CallDriver {
 
     private void reply(Step.Reply reply) {
         awaitsServerOnly = reply.keepsAttempt();
+        if (bufferedRequest != null && !awaitsServerOnly) {
+            bufferedRequest.stop();
+        }
         ByteBuf body = Unpooled.wrappedBuffer(reply.body());
         int length = body.readableBytes();
         give(new ClientResponse(
@@ -286,6 +313,12 @@ public final class CallDriver {
         over = true;
         watch.stop();
         stopWork();
+        if (bufferedRequest != null) {
+            bufferedRequest.stop();
+        }
+        if (pipedResponse != null) {
+            pipedResponse.discard();
+        }
         call.close();
     }
 }

@@ -2,12 +2,14 @@ package headgate.reactive.client;
 
 import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
+import headgate.core.http.ProxyHeader;
 import headgate.core.http.Reason;
 import headgate.core.tls.ServerTls;
 import headgate.reactive.io.Alarm;
 import headgate.reactive.io.Loop;
 import headgate.reactive.io.Transport;
 import io.netty.channel.socket.SocketChannel;
+import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** What is common to a client's connection in every protocol and phase: it is counted, timed and in the end closed. */
@@ -21,7 +23,6 @@ public final class ClientSocket {
     /** Runs from the accept, so that a silent client and a stalled TLS handshake are cut off too. */
     final Alarm alarm;
 
-    private boolean secure;
     private long requests;
     private Runnable onAlarm = this::cut;
     private Runnable onDrain = () -> {};
@@ -36,7 +37,6 @@ public final class ClientSocket {
     }
 
     void open(@Nullable ServerTls tls) {
-        secure = tls != null;
         group.open.add(this);
         channel.closeFuture().addListener(_ -> {
             group.open.remove(this);
@@ -44,6 +44,15 @@ public final class ClientSocket {
             connection.close();
         });
         alarm.set(limits.headTimeout().toNanos());
+        ProxyHeader header = connection.takeProxyHeader();
+        if (header == null) {
+            serve(tls);
+        } else {
+            channel.pipeline().addLast(new ProxyHeaderDecoder(header, () -> serve(tls)));
+        }
+    }
+
+    private void serve(@Nullable ServerTls tls) {
         if (tls == null) {
             PlainStart.serve(this);
         } else {
@@ -74,7 +83,13 @@ public final class ClientSocket {
     }
 
     public boolean isSecure() {
-        return secure;
+        return connection.peer().secure();
+    }
+
+    /** Behind the PROXY protocol this is the client's address, and not the load balancer's. */
+    public InetSocketAddress clientAddress() {
+        return new InetSocketAddress(
+                connection.peer().address(), channel.remoteAddress().getPort());
     }
 
     /** Names a request in Spring's log lines. */

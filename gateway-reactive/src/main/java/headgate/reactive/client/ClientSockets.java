@@ -3,6 +3,7 @@ package headgate.reactive.client;
 import headgate.core.call.ClientConnection;
 import headgate.core.config.Config;
 import headgate.core.gateway.Gateway;
+import headgate.core.gateway.Listener;
 import headgate.reactive.io.Loop;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.SocketChannel;
@@ -35,13 +36,13 @@ public final class ClientSockets {
         return loop;
     }
 
-    public void accept(SocketChannel channel) {
+    public void accept(Listener listener, SocketChannel channel) {
         InetSocketAddress peer = channel.remoteAddress();
-        ClientConnection connection = peer == null ? null : gateway.accept(peer);
+        ClientConnection connection = peer == null ? null : listener.accept(peer);
         if (connection == null) {
             ChannelFuture _ = channel.close();
         } else {
-            new ClientSocket(this, channel, connection).open(gateway.tls());
+            new ClientSocket(this, channel, connection).open(listener.tls());
         }
     }
 

@@ -1,5 +1,6 @@
 package headgate.reactive.io;
 
+import headgate.core.upstream.Endpoint;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -10,19 +11,26 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProtocols;
 import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 
 /** The kind of socket in use: Linux's epoll where its native library loads, and otherwise the JDK's own. */
@@ -47,8 +55,15 @@ public enum Transport {
         }
 
         @Override
-        public SocketChannel newSocket() {
-            return new EpollSocketChannel();
+        public DuplexChannel newSocket(Endpoint to) {
+            return to.isUnix() ? new EpollDomainSocketChannel() : withoutDelay(new EpollSocketChannel());
+        }
+
+        @Override
+        public SocketAddress addressOf(Endpoint endpoint) {
+            return endpoint.address() instanceof UnixDomainSocketAddress unix
+                    ? new DomainSocketAddress(unix.getPath().toString())
+                    : endpoint.address();
         }
 
         @Override
@@ -57,9 +72,9 @@ public enum Transport {
         }
 
         @Override
-        public boolean isQuiet(SocketChannel idle, ByteBuffer scratch) {
+        public boolean isQuiet(DuplexChannel idle, ByteBuffer scratch) {
             try {
-                return ((EpollSocketChannel) idle).fd().read(scratch, 0, 1) == 0;
+                return ((UnixChannel) idle).fd().read(scratch, 0, 1) == 0;
             } catch (IOException _) {
                 return false;
             }
@@ -78,14 +93,14 @@ public enum Transport {
         }
 
         @Override
-        public SocketChannel newSocket() {
-            return new NioSocketChannel();
+        public DuplexChannel newSocket(Endpoint to) {
+            return to.isUnix() ? new NioDomainSocketChannel() : withoutDelay(new NioSocketChannel());
         }
 
         @Override
-        public boolean isQuiet(SocketChannel idle, ByteBuffer scratch) {
+        public boolean isQuiet(DuplexChannel idle, ByteBuffer scratch) {
             // Whatever this reads goes down the pipeline, which closes an idle connection that is not silent.
-            ((NioSocketChannel) idle).unsafe().read();
+            ((AbstractNioChannel) idle).unsafe().read();
             return idle.isActive();
         }
     };
@@ -139,7 +154,16 @@ public enum Transport {
     public abstract ServerBootstrap listener();
 
     /** Throws {@link ChannelException} if the process has no descriptor to spare. */
-    public abstract SocketChannel newSocket();
+    public abstract DuplexChannel newSocket(Endpoint to);
+
+    public SocketAddress addressOf(Endpoint endpoint) {
+        return endpoint.address();
+    }
+
+    private static DuplexChannel withoutDelay(SocketChannel channel) {
+        channel.config().setTcpNoDelay(true);
+        return channel;
+    }
 
     /** Netty stops watching a socket whose input has ended. Where this cannot tell, the next write will fail. */
     public boolean wasReset(SocketChannel halfClosed) {
@@ -147,5 +171,5 @@ public enum Transport {
     }
 
     /** Reads once without waiting, to catch a close that the loop has not yet seen. False means discard. */
-    public abstract boolean isQuiet(SocketChannel idle, ByteBuffer scratch);
+    public abstract boolean isQuiet(DuplexChannel idle, ByteBuffer scratch);
 }

@@ -2,7 +2,7 @@ package headgate.reactive.server;
 
 import headgate.core.upstream.Endpoint;
 import headgate.reactive.io.Loop;
-import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.net.BindException;
 import java.util.function.Consumer;
@@ -16,9 +16,9 @@ final class Dial {
     private Dial() {}
 
     /** Puts TLS first in the pipeline if the server needs it. {@code ended} gets null once the socket is ready. */
-    static void start(Loop loop, SocketChannel channel, Endpoint endpoint, Consumer<@Nullable Throwable> ended) {
+    static void start(Loop loop, DuplexChannel channel, Endpoint endpoint, Consumer<@Nullable Throwable> ended) {
         // A server that answers early and closes makes writes fail. Its answer can still be read.
-        channel.config().setAutoClose(false).setConnectTimeoutMillis(0).setTcpNoDelay(true);
+        channel.config().setAutoClose(false).setConnectTimeoutMillis(0);
         SSLEngine engine = endpoint.newSslEngine();
         SslHandler tls = engine == null ? null : new SslHandler(engine);
         if (tls != null) {
@@ -30,7 +30,7 @@ final class Dial {
                 ended.accept(registered.cause());
                 return;
             }
-            channel.connect(endpoint.address()).addListener(connected -> {
+            channel.connect(loop.transport.addressOf(endpoint)).addListener(connected -> {
                 if (tls != null && connected.isSuccess()) {
                     tls.handshakeFuture().addListener(shaken -> ended.accept(shaken.cause()));
                 } else {

@@ -18,7 +18,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpResponse;
@@ -33,7 +33,7 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
     private final ServerConnections pool;
     private final Loop loop;
     private final Endpoint endpoint;
-    private final SocketChannel channel;
+    private final DuplexChannel channel;
     private final ResponseDecoder decoder = new ResponseDecoder();
     private final Http1Outbox outbox;
     private @Nullable Listener listener;
@@ -48,11 +48,11 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
         this.pool = pool;
         this.loop = pool.loop;
         this.endpoint = endpoint;
-        this.channel = loop.transport.newSocket();
+        this.channel = loop.transport.newSocket(endpoint);
         this.outbox = new Http1Outbox(channel, loop.headText);
     }
 
-    SocketChannel channel() {
+    DuplexChannel channel() {
         return channel;
     }
 

@@ -12,7 +12,7 @@ import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http2.Http2EventAdapter;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
@@ -32,7 +32,7 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
     private final Http2Connection<Http2Socket> pooled;
     private final IntObjectMap<Http2Codec> codecs = new IntObjectHashMap<>();
     private final ArrayDeque<Http2Codec> withNews = new ArrayDeque<>();
-    private @Nullable SocketChannel channel;
+    private @Nullable DuplexChannel channel;
     private @Nullable Http2Handler handler;
     private boolean closed;
 
@@ -46,9 +46,9 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
         if (closed) {
             return;
         }
-        SocketChannel opened;
+        DuplexChannel opened;
         try {
-            opened = loop.transport.newSocket();
+            opened = loop.transport.newSocket(pooled.endpoint());
         } catch (ChannelException _) {
             pooled.closed(new BindException("no descriptor is free"));
             return;
@@ -64,7 +64,7 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
         });
     }
 
-    private void connected(SocketChannel opened) {
+    private void connected(DuplexChannel opened) {
         SslHandler tls = opened.pipeline().get(SslHandler.class);
         pooled.opened(tls == null ? null : tls.engine().getApplicationProtocol());
         // This runs before Netty closes the streams, as the pool needs.
@@ -111,7 +111,7 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
             return;
         }
         closed = true;
-        SocketChannel opened = channel;
+        DuplexChannel opened = channel;
         if (opened != null && !opened.isRegistered()) {
             opened.unsafe().closeForcibly();
         } else if (opened != null) {

@@ -1,6 +1,7 @@
 package headgate.reactive.spring;
 
 import headgate.core.gateway.Gateway;
+import headgate.core.gateway.Listener;
 import headgate.core.http.WireLimits;
 import headgate.reactive.client.ClientSockets;
 import headgate.reactive.io.Faults;
@@ -45,7 +46,7 @@ public final class NettyWebServer implements WebServer {
 
     private final IdentityHashMap<EventExecutor, ClientSockets> loops = new IdentityHashMap<>();
     private @Nullable EventLoopGroup group;
-    private @Nullable Channel listener;
+    private final List<Channel> ports = new ArrayList<>();
 
     /** {@code filtered} is false only for the handler of {@link Pools#onlyRoute}. */
     public NettyWebServer(Gateway gateway, HttpHandler handler, boolean filtered) {
@@ -54,7 +55,7 @@ public final class NettyWebServer implements WebServer {
         this.handler = handler;
     }
 
-    /** Throws {@link UncheckedIOException} if the address cannot be bound. */
+    /** Throws {@link UncheckedIOException} if an address cannot be bound. */
     @Override
     public void start() {
         Transport transport = Transport.best();
@@ -68,18 +69,24 @@ public final class NettyWebServer implements WebServer {
             dispatchers.add(dispatcher);
             loops.put(events, new ClientSockets(loop, gateway, dispatcher::dispatch));
         });
+        for (Listener listener : gateway.listeners()) {
+            bind(listener, transport, group);
+        }
+    }
+
+    private void bind(Listener listener, Transport transport, EventLoopGroup events) {
         ChannelFuture bound = transport
                 .listener()
-                .group(group)
+                .group(events)
                 .option(ChannelOption.SO_BACKLOG, WireLimits.ACCEPT_BACKLOG)
                 .handler(new AcceptFailures())
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        Objects.requireNonNull(loops.get(channel.eventLoop())).accept(channel);
+                        Objects.requireNonNull(loops.get(channel.eventLoop())).accept(listener, channel);
                     }
                 })
-                .bind(gateway.config().listen())
+                .bind(listener.address())
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
             stop();
@@ -87,16 +94,17 @@ public final class NettyWebServer implements WebServer {
             String reason = String.valueOf(bound.cause().getMessage()).replaceFirst("^bind\\(.*: ", "");
             throw new UncheckedIOException(new BindException(reason));
         }
-        listener = bound.channel();
+        ports.add(bound.channel());
+        listener.bound((InetSocketAddress) bound.channel().localAddress());
     }
 
     public InetSocketAddress address() {
-        return (InetSocketAddress) Objects.requireNonNull(listener).localAddress();
+        return (InetSocketAddress) ports.getFirst().localAddress();
     }
 
     @Override
     public int getPort() {
-        return listener == null ? -1 : address().getPort();
+        return ports.isEmpty() ? -1 : address().getPort();
     }
 
     /** Requests that have begun and not ended, whether they are in a filter or in a call. */
@@ -114,8 +122,8 @@ public final class NettyWebServer implements WebServer {
     }
 
     public void stopAccepting() {
-        if (listener != null && listener.isOpen()) {
-            listener.close().awaitUninterruptibly();
+        if (ports.stream().anyMatch(Channel::isOpen)) {
+            ports.forEach(port -> port.close().awaitUninterruptibly());
             loops.values().forEach(clients -> clients.loop().later(clients::drain));
         }
     }

@@ -40,7 +40,7 @@ final class SpringRequest extends AbstractServerHttpRequest {
 
     @Override
     public InetSocketAddress getRemoteAddress() {
-        return client.socket().channel.remoteAddress();
+        return client.socket().clientAddress();
     }
 
     @Override

@@ -77,8 +77,8 @@ public class CallBenchmark {
         telemetry = new Telemetry();
         gateway = new Gateway(
                 new Unchanging(config), config, new Dependencies(telemetry, System::nanoTime, NameLookup.SYSTEM, null));
-        client =
-                Objects.requireNonNull(gateway.accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50_000)));
+        client = Objects.requireNonNull(
+                gateway.listeners().getFirst().accept(new InetSocketAddress(InetAddress.getLoopbackAddress(), 50_000)));
         wire = (name, value) -> {
             blackhole.consume(name);
             blackhole.consume(value);

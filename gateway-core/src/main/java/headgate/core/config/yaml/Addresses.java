@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** How addresses are written. Each reader throws as a {@link Form}'s does. */
 public final class Addresses {
     static final Form<InetSocketAddress> LISTEN = new Form<>(Addresses::socket, Addresses::print, false);
-    static final Form<ServerUrl> SERVER = Form.of(Addresses::server);
     static final Form<Cidr> RANGE = Form.of(Addresses::range);
     static final Form<String> ROUTE_HOST = Form.of(Addresses::routeHost);
 
@@ -63,7 +62,7 @@ public final class Addresses {
         boolean secure = url.startsWith("https://");
         String rest = url.replaceFirst("^https?://", "").replaceFirst("/$", "");
         if (rest.contains("://")) {
-            throw new IllegalArgumentException("must start with http://, https://, dns+http:// or dns+https://");
+            throw new IllegalArgumentException("must start with http://, https://, dns+http://, dns+https:// or unix:");
         }
         if (rest.contains("@")) {
             throw new IllegalArgumentException("holds a user name; a server is only a scheme, a host and a port");
@@ -109,7 +108,7 @@ public final class Addresses {
 
     /** Whether a connection to the server would arrive at {@code bound}. Names are not looked up. */
     static boolean reaches(ServerUrl server, InetSocketAddress bound) {
-        if (server.port() != bound.getPort()) {
+        if (server.socket() != null || server.port() != bound.getPort()) {
             return false;
         }
         InetAddress target = literal(server.host().equals("localhost") ? LOOPBACK : server.host());

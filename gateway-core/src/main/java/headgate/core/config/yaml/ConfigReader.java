@@ -60,11 +60,11 @@ final class ConfigReader {
                 .forEach(root::ignore);
         EngineKind engine = root.get("engine", Form.choice(EngineKind.class), EngineKind.LOOM);
         Path frameworkFile = files.frameworkFile(root, engine);
-        List<ListenerConfig> listeners = ListenerReader.read(root, files);
+        List<Cidr> trusted = root.list("trusted-proxies", Addresses.RANGE);
+        List<ListenerConfig> listeners = ListenerReader.read(root, files, trusted);
         InetSocketAddress admin = root.get("admin", Addresses.LISTEN, Addresses.socket("9901"));
         Secret token = Secrets.token(root, "admin-token");
         Secret metricsToken = Secrets.metricsToken(root, token);
-        List<Cidr> trusted = root.list("trusted-proxies", Addresses.RANGE);
         String priorityHeader = root.optional("priority-header", Words.HEADER);
         String deadlineHeader = root.optional("deadline-header", Words.HEADER);
         Config.Drain drain = drain(root.section("drain"));
@@ -75,6 +75,10 @@ final class ConfigReader {
         LimitReader limits = new LimitReader(storeSection != null);
         Threads threads = threads(root.section("threads"));
         Config.Clients clients = clients(root.section("clients"));
+        Section spillSection = root.section("spill");
+        Config.Spill spill =
+                new Config.Spill(files.spillFolder(spillSection), spillSection.get("max", size(0, LARGEST), GIB));
+        boolean compress = root.get("compress", Form.BOOLEAN, false);
         HeaderRules requestHeaders = HeaderReader.request(root);
         HeaderRules responseHeaders = HeaderReader.response(root);
         Path errorPage = files.errorPage(root);
@@ -98,6 +102,8 @@ final class ConfigReader {
                 store,
                 threads,
                 clients,
+                spill,
+                compress,
                 requestHeaders,
                 responseHeaders,
                 errorPage,
@@ -201,6 +207,10 @@ final class ConfigReader {
                 .flatMap(route -> route.pool().byName().keySet().stream())
                 .collect(Collectors.toSet());
         for (PoolConfig pool : config.pools().values()) {
+            if (Math.max(pool.buffer().request(), pool.buffer().response())
+                    > config.spill().max()) {
+                poolSections.warn(pool.name(), "buffer is above spill.max, so large bodies stream; raise spill.max");
+            }
             if (!routed.contains(pool.name())) {
                 poolSections.warn(pool.name(), "no route leads to the pool " + Spelling.quote(pool.name()));
             }

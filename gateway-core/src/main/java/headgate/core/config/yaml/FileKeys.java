@@ -5,24 +5,36 @@ import headgate.core.config.ConfigException;
 import headgate.core.config.EngineKind;
 import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
+import headgate.core.config.ServerUrl;
 import headgate.core.http.ErrorPage;
 import headgate.core.tls.ClientTls;
 import headgate.core.tls.Identity;
 import headgate.limits.internal.yaml.Form;
 import headgate.limits.internal.yaml.Section;
 import headgate.limits.internal.yaml.Spelling;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that name other files. PEM files are loaded, so that a file which passes {@code check} runs. */
 final class FileKeys {
     private static final int MOST_CERTIFICATES = 1000;
     private static final List<String> LOG_WORDS = List.of("none", "stdout");
+
+    /** nginx writes {@code http://unix:/run/app.sock:/}, and others {@code unix:///run/app.sock}. */
+    private static final Pattern UNIX_SOCKET = Pattern.compile("(?i)(?:http://)?unix:(?!\\d+$)(?://)?(.*?)(?::/?)?");
+
+    /** What the JDK takes of the 108 bytes that Linux has for it. */
+    private static final int LONGEST_SOCKET_PATH = 106;
+
+    final Form<ServerUrl> server = Form.of(this::readServer);
 
     private final Path folder;
     // Secret, since people paste the key itself where its file's name belongs.
@@ -113,6 +125,14 @@ final class FileKeys {
         return page;
     }
 
+    Path spillFolder(Section spill) {
+        Path chosen = spill.optional("folder", new Form<>(this::resolve, Path::toString, false));
+        if (chosen != null && !(Files.isDirectory(chosen) && Files.isWritable(chosen))) {
+            spill.warn("folder", "the folder " + chosen + " does not exist or is not writable, so large bodies stream");
+        }
+        return chosen == null ? Path.of(System.getProperty("java.io.tmpdir")) : chosen;
+    }
+
     AccessLog accessLog(Section root) {
         AccessLog target = root.get("access-log", log, new AccessLog.None());
         // Only a warning, since a file is often checked on another machine than the one that runs it.
@@ -124,6 +144,25 @@ final class FileKeys {
 
     private @Nullable Path file(Section tls, String key, boolean needed) {
         return needed ? tls.required(key, pem, key + ".pem") : tls.optional(key, pem);
+    }
+
+    private ServerUrl readServer(String text) {
+        Matcher unix = UNIX_SOCKET.matcher(text);
+        if (!unix.matches()) {
+            if (text.startsWith("/") || text.startsWith("./")) {
+                throw new IllegalArgumentException("is a path; for a Unix socket write unix:" + text);
+            }
+            return Addresses.server(text);
+        }
+        Path socket = resolve(unix.group(1));
+        if (Files.isDirectory(socket)) {
+            throw new IllegalArgumentException("names a folder; name the socket, as in unix:/run/app.sock");
+        }
+        if (socket.toString().getBytes(StandardCharsets.UTF_8).length > LONGEST_SOCKET_PATH) {
+            throw new IllegalArgumentException(
+                    "is too long for a socket, as " + socket + "; the most is " + LONGEST_SOCKET_PATH + " bytes");
+        }
+        return ServerUrl.unix(socket);
     }
 
     private AccessLog readLog(String text) {

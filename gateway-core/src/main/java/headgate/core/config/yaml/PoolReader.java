@@ -3,6 +3,7 @@ package headgate.core.config.yaml;
 import static headgate.limits.internal.yaml.Quantities.DELAY;
 import static headgate.limits.internal.yaml.Quantities.SHARE;
 import static headgate.limits.internal.yaml.Quantities.TIMEOUT;
+import static headgate.limits.internal.yaml.Quantities.size;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -44,6 +45,7 @@ final class PoolReader {
                 pool.get("balance", Form.choice(Balance.class), Balance.LEAST_REQUESTS),
                 pool.get("host", Form.choice(HostHeader.class), HostHeader.PRESERVE),
                 timeouts(pool.section("timeouts")),
+                buffer(pool),
                 pool.get("on-client-disconnect", Form.choice(OnDisconnect.class), OnDisconnect.HOLD),
                 idle(pool.section("idle")),
                 retry(pool.section("retry")),
@@ -61,7 +63,7 @@ final class PoolReader {
     private List<ServerUrl> servers(Section pool) {
         pool.require("servers", "this pool has no servers; add them, as in servers: [http://127.0.0.1:9000]");
         Set<ServerUrl> servers = new LinkedHashSet<>();
-        for (ServerUrl server : pool.list("servers", Addresses.SERVER)) {
+        for (ServerUrl server : pool.list("servers", files.server)) {
             if (!servers.add(server)) {
                 pool.warn("servers", server + " is listed twice, and counts once");
             }
@@ -83,6 +85,16 @@ final class PoolReader {
                 timeouts.get("connect", TIMEOUT, ofSeconds(1)),
                 timeouts.get("response", TIMEOUT, ofSeconds(30)),
                 timeouts.get("stall", TIMEOUT, ofMinutes(5)));
+    }
+
+    private static PoolConfig.Buffer buffer(Section pool) {
+        if (!pool.asWritten("buffer").isEmpty()) {
+            pool.error("buffer", "buffer takes two sizes, as in buffer: {request: 32MiB, response: 32MiB}");
+            pool.ignore("buffer");
+        }
+        Section buffer = pool.section("buffer");
+        Form<Long> bytes = size(0, ConfigReader.LARGEST);
+        return new PoolConfig.Buffer(buffer.get("request", bytes, 0L), buffer.get("response", bytes, 0L));
     }
 
     private static PoolConfig.Idle idle(Section idle) {

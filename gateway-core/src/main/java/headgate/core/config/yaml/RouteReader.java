@@ -34,7 +34,7 @@ final class RouteReader {
     private static final Form<Integer> WEIGHT =
             new Form<>(text -> Form.between(0, 1_000_000).read(text.replaceFirst(" ?%$", "")), weight -> weight, false);
     private static final List<String> KEYS_FOR_POOLS =
-            List.of("pool", "priority", "limit", "timeouts", "max-body", "request-headers");
+            List.of("pool", "priority", "limit", "timeouts", "max-body", "compress", "request-headers");
     private static final List<String> USUAL_METHODS =
             List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS");
 
@@ -104,6 +104,7 @@ final class RouteReader {
                 limit(route.optionalSection("limit")),
                 timeouts(route.optionalSection("timeouts")),
                 route.optional("max-body", size(1, ConfigReader.LARGEST)),
+                route.optional("compress", Form.BOOLEAN),
                 HeaderReader.request(route),
                 HeaderReader.response(route));
         checkKeysAgree(route, config, answers);

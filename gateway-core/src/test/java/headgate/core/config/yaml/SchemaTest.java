@@ -44,7 +44,7 @@ class SchemaTest {
         Document document = Document.parse(
                 "every section",
                 OPTIONAL_SECTIONS.replace("max-concurrent: 1", "fair-by: {}").replace("rate: 1/s", "by: {}")
-                        + "tls: {}",
+                        + "tls: {}\nlisten: {tls: {}}",
                 Map.of());
         new ConfigReader(document.root(), Path.of("")).read();
         Set<String> read = document.knownKeys();
@@ -57,10 +57,15 @@ class SchemaTest {
     void theSchemaHasTheDefaultsThatAreFilledIn() throws Exception {
         JsonNode printed = MAPPER.readTree(Yaml.read(OPTIONAL_SECTIONS).yaml());
 
+        JsonNode listed = MAPPER.readTree(Yaml.read(Yaml.POOL + "listen: [80]").yaml());
+
         assertThat(SCHEMA.validate(printed)).isEmpty();
+        assertThat(SCHEMA.validate(listed)).isEmpty();
         keys().forEach((key, schema) -> {
             if (schema.has("default")) {
-                assertThat(printed.at(pointer(key))).as(key).isEqualTo(schema.get("default"));
+                assertThat((key.startsWith("listen.") ? listed : printed).at(pointer(key)))
+                        .as(key)
+                        .isEqualTo(schema.get("default"));
             }
         });
     }
@@ -113,7 +118,9 @@ class SchemaTest {
             }
         }
         Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(MANUAL) + Files.readString(MANUAL.resolveSibling("routing.md")))
+                .matcher(Files.readString(MANUAL)
+                        + Files.readString(MANUAL.resolveSibling("routing.md"))
+                        + Files.readString(MANUAL.resolveSibling("bodies.md")))
                 .results()
                 .forEach(block -> texts.add(block.group(1)));
         return texts;
@@ -144,6 +151,9 @@ class SchemaTest {
 
     private static String pointer(String key) {
         int route = key.startsWith("routes.redirect") ? 1 : key.startsWith("routes.respond") ? 2 : 0;
-        return "/" + key.replace('.', '/').replaceFirst("^routes/", "routes/" + route + "/");
+        return "/"
+                + key.replace('.', '/')
+                        .replaceFirst("^routes/", "routes/" + route + "/")
+                        .replaceFirst("^listen/", "listen/0/");
     }
 }

@@ -117,10 +117,18 @@ public final class Section {
 
     /** A list of sections. */
     public List<Section> sections(String key) {
+        return sections(key, null);
+    }
+
+    /** A list of sections, in which an item that is only a value stands for {@code mainKey}. */
+    public List<Section> sections(String key, @Nullable String mainKey) {
         List<Section> sections = new ArrayList<>();
         for (Node item : itemsOf(key)) {
             if (item instanceof Node.Nothing) {
                 fail(key, item.place(), "this item is empty");
+            } else if (mainKey != null && item instanceof Node.Text) {
+                Node keys = new Node.Keys(item.place(), Map.of(mainKey, new Node.Entry(item.place(), item)));
+                sections.add(child(key, new Node.Entry(item.place(), keys)));
             } else {
                 sections.add(child(key, new Node.Entry(item.place(), item)));
             }
