@@ -71,15 +71,15 @@ public final class Permit implements Admission, AutoCloseable {
      */
     public void sample(Outcome outcome, long latencyNanos) {
         if (policy.sampleWeight(number, level) > 0) {
-            sample(outcome, latencyNanos, latencyNanos);
+            sample(outcome, latencyNanos, latencyNanos, level);
         } else {
             set(SAMPLED);
         }
     }
 
-    private void sample(Outcome outcome, long latencyNanos, long heldNanos) {
+    private void sample(Outcome outcome, long latencyNanos, long heldNanos, int among) {
         if (policy.learns() && (set(SAMPLED) & (SAMPLED | CLOSED)) == 0) {
-            core.sample(policy, outcome, Math.max(0, latencyNanos), Math.max(0, heldNanos), level);
+            core.sample(policy, outcome, Math.max(0, latencyNanos), Math.max(0, heldNanos), among);
         }
     }
 
@@ -170,8 +170,13 @@ public final class Permit implements Admission, AutoCloseable {
         }
 
         @Override
-        public void report(Outcome outcome, long latencyNanos, long heldNanos) {
-            sample(outcome, latencyNanos, heldNanos);
+        public void report(Outcome outcome, long latencyNanos, long heldNanos, int parkedWith) {
+            sample(outcome, latencyNanos, heldNanos, Math.max(level, parkedWith));
+        }
+
+        @Override
+        public void reportEarlier(long latencyNanos, long heldNanos, int parkedWith) {
+            policy.onSample(Outcome.SUCCESS, latencyNanos, heldNanos, parkedWith, parkedWith, 0);
         }
 
         @Override

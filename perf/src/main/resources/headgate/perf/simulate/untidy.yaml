@@ -117,3 +117,13 @@
     - at: 5
       servers: [{workers: 8, slowness: 1}, {workers: 8, slowness: 1}, {workers: 8, slowness: 0}]
     - {at: 16, load: 1.5}
+- name: slow-work-and-pings
+  description: Calls of 3 s, which beside pings look like long polls, are overloaded. Scored once they are told apart.
+  scored: [90, 180]
+  deadline: 9
+  kinds:
+    - {path: "/render/{number}"}
+    - {path: /ping, cost: 0, idleMs: 2}
+  stages:
+    - {workers: 20, ms: 3000, sigma: 0.25, load: 0.45, mix: [1, 1.67]}
+    - {at: 12, load: 2.7, mix: [1, 0.28]}

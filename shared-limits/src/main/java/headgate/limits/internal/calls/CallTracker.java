@@ -124,11 +124,13 @@ public final class CallTracker {
         if ((weight == 0 && answer.parkedWith() == 0) || !lock.tryLock()) {
             return;
         }
+        List<Crowding.Wait> mistaken = List.of();
+        Kind kind;
         long latency = Costs.LEFT_OUT;
         long held = answer.totalNanos();
         boolean newScale = false;
         try {
-            Kind kind = call.kind(kinds, now);
+            kind = call.kind(kinds, now);
             long wait = lessOwnDelay(answer.waitNanos(), kind.usualNanos());
             if (answer.outcome() != Outcome.SUCCESS) {
                 latency = latencyOfError(kind, answer, wait, now);
@@ -139,6 +141,8 @@ public final class CallTracker {
                 }
                 newScale = costs.learn(kind, Math.log((double) wait), held, sheddingAt.test(now), now);
                 latency = costs.comparable(kind, wait, now);
+            } else {
+                mistaken = kind.noteParkedAnswer(answer.parkedWith(), wait, now);
             }
         } finally {
             lock.unlock();
@@ -147,30 +151,55 @@ public final class CallTracker {
             call.permit.reportNewScale();
         }
         if (latency != Costs.LEFT_OUT) {
-            call.permit.report(answer.outcome(), latency, held);
+            call.permit.report(answer.outcome(), latency, held, kind.queues(now) ? answer.parkedWith() : 0);
+        }
+        if (!mistaken.isEmpty()) {
+            countAsWork(kind, mistaken, call.permit, now);
         }
         sweepIfDue(now);
+    }
+
+    /** Slow work was taken for long polls. Its open calls count again, and the policy gets the answers that it missed. */
+    private void countAsWork(Kind kind, List<Crowding.Wait> missed, TimedPermit permit, long now) {
+        kind.parked.forEach(TimedCall::countAgain);
+        for (Crowding.Wait wait : missed) {
+            boolean newScale;
+            long latency;
+            lock.lock();
+            try {
+                double log = Math.log((double) wait.nanos());
+                kind.noteWait(log);
+                newScale = costs.learn(kind, log, wait.nanos(), false, now);
+                latency = costs.comparable(kind, wait.nanos(), now);
+            } finally {
+                lock.unlock();
+            }
+            if (newScale) {
+                permit.reportNewScale();
+            }
+            if (latency != Costs.LEFT_OUT) {
+                permit.reportEarlier(latency, wait.nanos(), wait.open());
+            }
+        }
     }
 
     /** Learns from a successful call, and tells whether its wait says anything of the service's load. */
     private boolean learn(Kind kind, TimedCall.Answer answer, long waitNanos, int weight, long now) {
         boolean wasParked = answer.parkedWith() > 0;
         boolean quick = (answer.flows() ? answer.waitNanos() : answer.totalNanos()) < Kind.LONG_NANOS;
-        if (wasParked) {
-            kind.noteParkedAnswer(answer.parkedWith(), waitNanos, now);
-        }
+        boolean counts = !wasParked || kind.queues(now);
         if (answer.flows()) {
             kind.noteStreamBegan(now);
         }
         // A wait that our own delay has cut short is no measure of the kind.
-        if ((quick || !wasParked) && waitNanos == answer.waitNanos()) {
+        if ((quick || counts) && waitNanos == answer.waitNanos()) {
             kind.noteWait(Math.log((double) waitNanos));
         }
         if (quick) {
             kind.noteQuickAnswers(weight, now);
         }
         parking.noteAnswer(kind, answer.sentAt(), waitNanos, now);
-        return !wasParked || (quick && kind.behaviour() == Kind.Behaviour.WORKS);
+        return counts || (quick && kind.behaviour() == Kind.Behaviour.WORKS);
     }
 
     private long latencyOfError(Kind kind, TimedCall.Answer answer, long waitNanos, long now) {

@@ -80,7 +80,10 @@ final class Costs {
         } else if (!shedding && isFresh(reference, now)) {
             entry.logCost += step * Math.min(1.0 / SETTLED_ANSWERS, (double) sinceLast / COST_MEMORY_NANOS);
         }
-        return (!shedding || reports < FIRST_REPORTS) && shouldReplace(reference.cost, entry) && makeReference(kind);
+        // A cost that is first learned in an overload includes the queue, which a reference that skips it cannot show.
+        boolean mayReplace =
+                !shedding || reports < FIRST_REPORTS || (entry.answers < SETTLED_ANSWERS && isNegligible(reference.cost, entry));
+        return mayReplace && shouldReplace(reference.cost, entry) && makeReference(kind);
     }
 
     /** A successful call's wait on the reference's scale, or {@link #LEFT_OUT}. */
@@ -122,9 +125,12 @@ final class Costs {
         if (current.answers < SETTLED_ANSWERS) {
             return candidate.answers > current.answers || (isSlight(current) && candidate.answers >= Kind.FEW_ANSWERS);
         }
-        boolean negligible = current.heldNanos < SLIGHT_LOAD * SLIGHT_LOAD * candidate.heldNanos;
         return candidate.answers >= Kind.FEW_ANSWERS
-                && (negligible || candidate.calls > MORE_COMMON * current.calls + Kind.FEW_ANSWERS);
+                && (isNegligible(current, candidate) || candidate.calls > MORE_COMMON * current.calls + Kind.FEW_ANSWERS);
+    }
+
+    private static boolean isNegligible(Entry entry, Entry beside) {
+        return entry.heldNanos < SLIGHT_LOAD * SLIGHT_LOAD * beside.heldNanos;
     }
 
     private boolean makeReference(Kind kind) {

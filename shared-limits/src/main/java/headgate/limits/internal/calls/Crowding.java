@@ -1,5 +1,9 @@
 package headgate.limits.internal.calls;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
 /** Tests whether calls wait longer the more of them are open, by a line fitted through the logarithms of both. */
 final class Crowding {
     private static final int LEAST_ANSWERS = 12;
@@ -9,7 +13,10 @@ final class Crowding {
     /** The test is repeated on every answer, so it asks for this many standard errors. */
     private static final double CONFIDENCE = 5;
 
-    private int count;
+    /** An answer to a call that was sent while so many were open. */
+    record Wait(int open, long nanos) {}
+
+    private final Deque<Wait> recent = new ArrayDeque<>(0);
     private double meanOpen;
     private double meanWait;
     private double openVariance;
@@ -18,7 +25,11 @@ final class Crowding {
 
     /** Adds an answer, and tells whether the evidence is now clear. */
     boolean slowsCalls(int open, long waitNanos) {
-        count = Math.min(count + 1, MEMORY);
+        if (recent.size() == MEMORY) {
+            recent.removeFirst();
+        }
+        recent.addLast(new Wait(open, waitNanos));
+        int count = recent.size();
         double weight = 1.0 / count;
         double openStep = Math.log(open) - meanOpen;
         double waitStep = Math.log((double) waitNanos) - meanWait;
@@ -32,5 +43,10 @@ final class Crowding {
         }
         double explained = covariance * covariance / (openVariance * waitVariance);
         return explained * (count - 2) > CONFIDENCE * CONFIDENCE * (1 - explained);
+    }
+
+    /** The answers behind the evidence, oldest first. */
+    List<Wait> recent() {
+        return List.copyOf(recent);
     }
 }

@@ -1,7 +1,9 @@
 package headgate.limits.internal.calls;
 
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What is known of one kind of call. Used under the tracker's lock, except {@link #parked}. */
 final class Kind {
@@ -26,13 +28,13 @@ final class Kind {
         WAITS
     }
 
-    final AtomicInteger parked = new AtomicInteger();
+    final Set<TimedCall> parked = ConcurrentHashMap.newKeySet();
     final Costs.Entry cost = new Costs.Entry();
     long usedAt;
     /** When the newest call of this kind that was answered promptly had been sent. */
     long promptSentAt;
 
-    private final Crowding crowding = new Crowding();
+    private Crowding crowding = new Crowding();
     private Behaviour behaviour = Behaviour.UNKNOWN;
     private boolean queues;
     private long queuedAt;
@@ -77,28 +79,37 @@ final class Kind {
         age(now);
         recentAnswers += count;
         // By Little's law, more calls parked than were lately answered means that most take longer.
-        if (answers >= FEW_ANSWERS && usualNanos < LONG_NANOS && parked.get() <= recentAnswers) {
+        if (answers >= FEW_ANSWERS && usualNanos < LONG_NANOS && parked.size() <= recentAnswers) {
             behaviour = Behaviour.WORKS;
         }
     }
 
     /** Returns how many calls of this kind are parked with this one. */
-    int noteParked(long now) {
+    int noteParked(TimedCall call, long now) {
         age(now);
-        int count = parked.incrementAndGet();
+        parked.add(call);
+        int count = parked.size();
         if (count >= MANY_PARKED && count > 2 * recentAnswers && !queues(now)) {
             behaviour = Behaviour.WAITS;
         }
         return count;
     }
 
-    /** A parked call was answered. If such calls wait longer the more there are, they have a queue of their own. */
-    void noteParkedAnswer(int parkedWith, long waitNanos, long now) {
-        if (behaviour != Behaviour.WORKS && crowding.slowsCalls(parkedWith, waitNanos)) {
-            behaviour = Behaviour.WORKS;
-            queues = true;
-            queuedAt = now;
+    /**
+     * A parked call was answered. If such calls wait longer the more there are, they are work with a queue of its own.
+     *
+     * @return the answers that have just shown this, or none
+     */
+    List<Crowding.Wait> noteParkedAnswer(int parkedWith, long waitNanos, long now) {
+        if (behaviour == Behaviour.WORKS || !crowding.slowsCalls(parkedWith, waitNanos)) {
+            return List.of();
         }
+        behaviour = Behaviour.WORKS;
+        queues = true;
+        queuedAt = now;
+        List<Crowding.Wait> evidence = crowding.recent();
+        crowding = new Crowding();
+        return evidence;
     }
 
     void noteStreamBegan(long now) {

@@ -70,7 +70,7 @@ final class Parking {
         boolean overtaken = promptSentAt - silentSince > 0;
         if (kind != null && kind.behaviour() == Kind.Behaviour.WORKS) {
             long usual = kind.usualNanos();
-            int patience = kind.parked.get() >= Kind.MANY_PARKED ? OVERDUE : 2 * OVERDUE;
+            int patience = kind.parked.size() >= Kind.MANY_PARKED ? OVERDUE : 2 * OVERDUE;
             // Other kinds may not share this kind's queue, so their answers count only after a long silence.
             return kind.promptSentAt - silentSince > 0
                     ? silence >= Math.max(LEAST_SILENCE_OF_WORK_NANOS, patience * usual)

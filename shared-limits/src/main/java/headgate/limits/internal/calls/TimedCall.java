@@ -213,7 +213,7 @@ public final class TimedCall implements CallTimer {
         parked = true;
         if (known != null && !hasFlowed) {
             parkedAs = known;
-            parkedWith = known.noteParked(now);
+            parkedWith = known.noteParked(this, now);
         }
         return true;
     }
@@ -247,6 +247,14 @@ public final class TimedCall implements CallTimer {
         }
     }
 
+    /** This parked call has turned out to be work. */
+    void countAgain() {
+        synchronized (this) {
+            leaveParked();
+        }
+        resume();
+    }
+
     private void resume() {
         settlePermit();
         tracker.watchAgain(this);
@@ -255,7 +263,7 @@ public final class TimedCall implements CallTimer {
     private void leaveParked() {
         parked = false;
         if (parkedAs != null) {
-            parkedAs.parked.decrementAndGet();
+            parkedAs.parked.remove(this);
             parkedAs = null;
         }
     }

@@ -3,6 +3,7 @@ package headgate.limits.internal.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.limits.internal.calls.Service.Call;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +86,28 @@ class ParkingTest {
         Call queued = service.send(ITEM);
         service.answer(1500, "GET /ping", 1);
         assertThat(queued.parked).isFalse();
+    }
+
+    @Test
+    void slowCallsThatWaitForEachOtherCountAgainAndTheirAnswersAreReported() {
+        service.answer(60, "GET /ping", 1);
+        List<Call> renders = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            renders.add(service.send("GET /render/" + i));
+            service.answer(3, "GET /ping", 1);
+            service.pass(100);
+        }
+        assertThat(renders).allMatch(call -> call.parked);
+
+        for (Call render : renders.subList(0, 20)) {
+            service.pass(3000);
+            render.end();
+        }
+        assertThat(renders.subList(20, 40)).noneMatch(call -> call.parked);
+        assertThat(service.newScales).isEqualTo(1);
+        assertThat(service.reports)
+                .filteredOn(report -> report.latency() > 3000)
+                .hasSizeGreaterThanOrEqualTo(12);
     }
 
     @Test

@@ -59,8 +59,13 @@ final class Service {
         }
 
         @Override
-        public void report(Outcome outcome, long latencyNanos, long heldNanos) {
+        public void report(Outcome outcome, long latencyNanos, long heldNanos, int parkedWith) {
             reports.add(new Report(outcome, Math.round(latencyNanos / 1e6), Math.round(heldNanos / 1e6)));
+        }
+
+        @Override
+        public void reportEarlier(long latencyNanos, long heldNanos, int parkedWith) {
+            report(Outcome.SUCCESS, latencyNanos, heldNanos, parkedWith);
         }
 
         @Override
