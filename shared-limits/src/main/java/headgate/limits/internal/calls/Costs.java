@@ -81,8 +81,9 @@ final class Costs {
             entry.logCost += step * Math.min(1.0 / SETTLED_ANSWERS, (double) sinceLast / COST_MEMORY_NANOS);
         }
         // A cost that is first learned in an overload includes the queue, which a reference that skips it cannot show.
-        boolean mayReplace =
-                !shedding || reports < FIRST_REPORTS || (entry.answers < SETTLED_ANSWERS && isNegligible(reference.cost, entry));
+        boolean mayReplace = !shedding
+                || reports < FIRST_REPORTS
+                || (entry.answers < SETTLED_ANSWERS && isNegligible(reference.cost, entry));
         return mayReplace && shouldReplace(reference.cost, entry) && makeReference(kind);
     }
 
@@ -126,7 +127,8 @@ final class Costs {
             return candidate.answers > current.answers || (isSlight(current) && candidate.answers >= Kind.FEW_ANSWERS);
         }
         return candidate.answers >= Kind.FEW_ANSWERS
-                && (isNegligible(current, candidate) || candidate.calls > MORE_COMMON * current.calls + Kind.FEW_ANSWERS);
+                && (isNegligible(current, candidate)
+                        || candidate.calls > MORE_COMMON * current.calls + Kind.FEW_ANSWERS);
     }
 
     private static boolean isNegligible(Entry entry, Entry beside) {

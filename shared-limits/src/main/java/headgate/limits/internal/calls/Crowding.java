@@ -13,6 +13,9 @@ final class Crowding {
     /** The test is repeated on every answer, so it asks for this many standard errors. */
     private static final double CONFIDENCE = 5;
 
+    /** While polls grow fewer, the long ones were sent among more too. So the number open must have risen this much. */
+    private static final double LEAST_GROWTH = Math.log(1.5);
+
     /** An answer to a call that was sent while so many were open. */
     record Wait(int open, long nanos) {}
 
@@ -24,7 +27,7 @@ final class Crowding {
     private double covariance;
 
     /** Adds an answer, and tells whether the evidence is now clear. */
-    boolean slowsCalls(int open, long waitNanos) {
+    boolean slowsCalls(int open, long waitNanos, int openNow) {
         if (recent.size() == MEMORY) {
             recent.removeFirst();
         }
@@ -38,7 +41,9 @@ final class Crowding {
         openVariance = (1 - weight) * (openVariance + weight * openStep * openStep);
         waitVariance = (1 - weight) * (waitVariance + weight * waitStep * waitStep);
         covariance = (1 - weight) * (covariance + weight * openStep * waitStep);
-        if (count < LEAST_ANSWERS || covariance <= LEAST_SLOPE * openVariance) {
+        if (count < LEAST_ANSWERS
+                || Math.log(openNow) < meanOpen + LEAST_GROWTH
+                || covariance <= LEAST_SLOPE * openVariance) {
             return false;
         }
         double explained = covariance * covariance / (openVariance * waitVariance);

@@ -101,7 +101,7 @@ final class Kind {
      * @return the answers that have just shown this, or none
      */
     List<Crowding.Wait> noteParkedAnswer(int parkedWith, long waitNanos, long now) {
-        if (behaviour == Behaviour.WORKS || !crowding.slowsCalls(parkedWith, waitNanos)) {
+        if (behaviour == Behaviour.WORKS || !crowding.slowsCalls(parkedWith, waitNanos, parked.size())) {
             return List.of();
         }
         behaviour = Behaviour.WORKS;

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.limits.internal.calls.Service.Call;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Which open calls stop counting against the limit. */
@@ -92,7 +95,7 @@ class ParkingTest {
     void slowCallsThatWaitForEachOtherCountAgainAndTheirAnswersAreReported() {
         service.answer(60, "GET /ping", 1);
         List<Call> renders = new ArrayList<>();
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 60; i++) {
             renders.add(service.send("GET /render/" + i));
             service.answer(3, "GET /ping", 1);
             service.pass(100);
@@ -103,11 +106,28 @@ class ParkingTest {
             service.pass(3000);
             render.end();
         }
-        assertThat(renders.subList(20, 40)).noneMatch(call -> call.parked);
+        assertThat(renders.subList(20, 60)).noneMatch(call -> call.parked);
         assertThat(service.newScales).isEqualTo(1);
         assertThat(service.reports)
                 .filteredOn(report -> report.latency() > 3000)
                 .hasSizeGreaterThanOrEqualTo(12);
+    }
+
+    @Test
+    void pollsThatGrowFewerAreNotTakenForAQueue() {
+        Random random = new Random(1);
+        Map<Integer, List<Call>> endingAt = new HashMap<>();
+        service.answer(20, ITEM, 50);
+        for (int tick = 0; tick < 1200; tick++) {
+            int arrivals = tick < 400 ? 2 : tick % 2;
+            for (Call poll : service.send(arrivals, "GET /poll/")) {
+                endingAt.computeIfAbsent(tick + 20 + random.nextInt(360), _ -> new ArrayList<>())
+                        .add(poll);
+            }
+            service.answer(1, ITEM, 50);
+            endingAt.getOrDefault(tick, List.of()).forEach(Call::end);
+        }
+        assertThat(service.send("GET /poll/1").parked).isTrue();
     }
 
     @Test
