@@ -40,7 +40,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Undertow's stock handlers, from the {@code undertow-handlers} file. */
 class UndertowHandlersTest extends TlsContract {
     private static final String EXAMPLE = "undertow-handlers: "
-            + Path.of("../examples/undertow-handlers.conf").toAbsolutePath();
+            + Path.of("../examples/undertow-handlers/handlers.conf").toAbsolutePath();
 
     @BeforeEach
     void onlyOnLoom() {

@@ -1,7 +1,7 @@
-# yaml-language-server: $schema=../headgate.schema.json
+# yaml-language-server: $schema=../../headgate.schema.json
 # Undertow's handlers in front of a protected service. See docs/undertow.md.
 engine: loom
-undertow-handlers: undertow-handlers.conf
+undertow-handlers: handlers.conf
 
 pools:
   app:
