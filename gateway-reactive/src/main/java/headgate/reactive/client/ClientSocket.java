@@ -23,7 +23,6 @@ public final class ClientSocket {
     /** Runs from the accept, so that a silent client and a stalled TLS handshake are cut off too. */
     final Alarm alarm;
 
-    private long requests;
     private Runnable onAlarm = this::cut;
     private Runnable onDrain = () -> {};
 
@@ -90,10 +89,5 @@ public final class ClientSocket {
     public InetSocketAddress clientAddress() {
         return new InetSocketAddress(
                 connection.peer().address(), channel.remoteAddress().getPort());
-    }
-
-    /** Names a request in Spring's log lines. */
-    public String nextRequestId() {
-        return channel.id().asShortText() + "-" + ++requests;
     }
 }

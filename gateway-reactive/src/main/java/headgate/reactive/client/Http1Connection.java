@@ -49,8 +49,8 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
 
     private Http1Connection(ClientSocket socket) {
         this.socket = socket;
-        this.decoder = new RequestDecoder(socket.limits.maxHead());
-        this.outbox = new Http1Outbox(socket.channel, socket.loop.headText);
+        this.decoder = new RequestDecoder(socket.limits.maxHead(), socket.loop.fieldNames);
+        this.outbox = new Http1Outbox(socket.loop, socket.channel);
     }
 
     static void serve(ClientSocket socket) {
@@ -131,6 +131,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
             pause(true);
         }
         chargeInput();
+        socket.loop.readEnded();
     }
 
     /** While a request is served, its call pays for its head. */

@@ -109,6 +109,8 @@ final class Http1Exchange extends ClientExchange {
 
     @Override
     public void abort() {
+        // The client gets what came before the cut.
+        socket().channel.flush();
         socket().cut();
     }
 }

@@ -1,5 +1,6 @@
 package headgate.reactive.client;
 
+import headgate.reactive.io.FieldNames;
 import headgate.reactive.io.Inbox;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -7,6 +8,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import io.netty.util.ByteProcessor;
 import java.util.List;
 
@@ -28,18 +30,25 @@ final class RequestDecoder extends HttpRequestDecoder {
         DISCARDED
     }
 
+    private final FieldNames names;
     private Input input = Input.HTTP;
     private boolean begun;
     private boolean inHead = true;
     private int headBytes;
     private int largestHead;
 
-    RequestDecoder(int maxHead) {
+    RequestDecoder(int maxHead, FieldNames names) {
         super(new HttpDecoderConfig()
                 .setMaxInitialLineLength(maxHead)
                 .setMaxHeaderSize(maxHead)
                 .setValidateHeaders(false) // The core checks every field.
                 .setMaxChunkSize(Inbox.MAX_PIECE));
+        this.names = names;
+    }
+
+    @Override
+    protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+        return names.of(line, start, length);
     }
 
     /** True if any of the next request has arrived. */

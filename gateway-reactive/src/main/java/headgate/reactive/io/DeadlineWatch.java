@@ -11,6 +11,7 @@ public final class DeadlineWatch {
     private final Deadlines deadlines;
     private final Consumer<Failure> onExpiry;
     private @Nullable Alarm alarm;
+    private boolean outdated;
     private boolean stopped;
 
     public DeadlineWatch(Loop loop, Deadlines deadlines, Consumer<Failure> onExpiry) {
@@ -25,6 +26,14 @@ public final class DeadlineWatch {
 
     /** Call it after each report or step, which may have shortened the time left. */
     public void update() {
+        if (!outdated && !stopped) {
+            outdated = true;
+            loop.afterReads(this::setAlarm);
+        }
+    }
+
+    private void setAlarm() {
+        outdated = false;
         long left = stopped ? Deadlines.NEVER : deadlines.nanosLeft();
         if (left != Deadlines.NEVER) {
             if (alarm == null) {
@@ -37,7 +46,7 @@ public final class DeadlineWatch {
     private void check() {
         Failure failure = deadlines.expired();
         if (failure == null) {
-            update();
+            setAlarm();
         } else {
             onExpiry.accept(failure);
         }

@@ -14,14 +14,13 @@ public final class Http1Outbox extends Outbox {
 
     private static final int CRLF = '\r' << 8 | '\n';
 
-    private final Channel channel;
     private final HeadText text;
     private @Nullable ByteBuf gathered;
     private boolean chunked;
 
-    public Http1Outbox(Channel channel, HeadText text) {
-        this.channel = channel;
-        this.text = text;
+    public Http1Outbox(Loop loop, Channel channel) {
+        super(loop, channel);
+        this.text = loop.headText;
     }
 
     /** Starts a message with the head that has just been spelled out. The length is a hint, and may be negative. */
@@ -42,7 +41,7 @@ public final class Http1Outbox extends Outbox {
             gather(size).writeBytes(piece);
             piece.release();
         } else {
-            writeGathered();
+            writeHeld();
             track(channel.write(piece), size);
         }
         if (chunked) {
@@ -62,12 +61,6 @@ public final class Http1Outbox extends Outbox {
         }
     }
 
-    @Override
-    public void flush() {
-        writeGathered();
-        channel.flush();
-    }
-
     /** Drops what has not been flushed. */
     public void release() {
         writtenBy(null);
@@ -79,7 +72,7 @@ public final class Http1Outbox extends Outbox {
 
     private ByteBuf gather(int room) {
         if (gathered != null && gathered.readableBytes() > 4 * SMALL) {
-            writeGathered();
+            writeHeld();
         }
         if (gathered == null) {
             gathered = channel.alloc().ioBuffer(room);
@@ -87,7 +80,8 @@ public final class Http1Outbox extends Outbox {
         return gathered;
     }
 
-    private void writeGathered() {
+    @Override
+    void writeHeld() {
         ByteBuf buffer = gathered;
         if (buffer != null) {
             gathered = null;

@@ -15,17 +15,15 @@ import io.netty.handler.codec.http2.Http2FrameListener;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Netty's HTTP/2 for either side of the gateway, with two additions. Frames that the peer sent before it saw our reset
- * are dropped (RFC 9113 5.1), and the small writes of all streams in one turn of the loop leave together.
+ * Netty's HTTP/2 for either side of the gateway. Frames that the peer sent before it saw our reset are dropped (RFC 9113
+ * 5.1).
  */
 public final class Http2Handler extends Http2ConnectionHandler {
     /** Every stream can fill its own window, so one that is not being read holds up no other. */
@@ -34,11 +32,10 @@ public final class Http2Handler extends Http2ConnectionHandler {
     /** Many times the streams that can be open, so it covers those reset within a round trip. */
     private static final int REMEMBERED_RESETS = 8 * WireLimits.MAX_STREAMS;
 
-    private final Loop loop;
+    final Loop loop;
     private final Channel channel;
     private final Consumer<Http2Exception> onPeerError;
     private final SequencedSet<Integer> resetByUs = new LinkedHashSet<>();
-    private final List<Http2Outbox> awaitingFlush = new ArrayList<>();
     private @Nullable ChannelHandlerContext context;
     private boolean flushDue;
     private boolean windowOpened;
@@ -109,26 +106,14 @@ public final class Http2Handler extends Http2ConnectionHandler {
         }
     }
 
-    void flushSoon(Http2Outbox waiting) {
-        awaitingFlush.add(waiting);
-        flushSoon();
-    }
-
     private void flushSoon() {
         if (!flushDue) {
             flushDue = true;
-            loop.later(this::flushAll);
+            loop.afterReads(() -> {
+                flushDue = false;
+                channel.flush();
+            });
         }
-    }
-
-    private void flushAll() {
-        flushDue = false;
-        // An outbox that writes again on hearing of this flush joins the next.
-        List<Http2Outbox> waiting = List.copyOf(awaitingFlush);
-        awaitingFlush.clear();
-        waiting.forEach(Http2Outbox::flushing);
-        channel.flush();
-        waiting.forEach(Http2Outbox::flushed);
     }
 
     @Override

@@ -20,23 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class Http2Outbox extends Outbox {
     private static final int FRAME_HEAD = Http2CodecUtil.FRAME_HEADER_LENGTH;
 
-    /** Up to this many bytes wait for the connection's next flush. */
-    private static final int MAX_DEFERRED = 8 * 1024;
-
-    private final Http2Handler handler;
+    private final FieldNames names;
     private final Http2ConnectionEncoder encoder;
     private final ChannelHandlerContext context;
     private final Http2Stream stream;
     private @Nullable Http2Headers heldHeaders;
     private @Nullable ByteBuf heldData;
 
-    /** What is unsent has not yet been offered to the peer. */
-    private boolean deferred;
-
-    private boolean queued;
-
     public Http2Outbox(Http2Handler handler, Http2Stream stream) {
-        this.handler = handler;
+        super(handler.loop, handler.context().channel());
+        this.names = handler.loop.fieldNames;
         this.encoder = handler.encoder();
         this.context = handler.context();
         this.stream = stream;
@@ -75,35 +68,8 @@ public final class Http2Outbox extends Outbox {
     }
 
     @Override
-    public void flush() {
+    void writeHeld() {
         writeHeld(false);
-        if (unsent() > MAX_DEFERRED) {
-            deferred = false;
-            context.channel().flush();
-        } else {
-            deferred = true;
-            if (!queued) {
-                queued = true;
-                handler.flushSoon(this);
-            }
-        }
-    }
-
-    void flushing() {
-        queued = false;
-    }
-
-    /** The connection has been flushed, so whatever is still unsent is held back by the peer. */
-    void flushed() {
-        deferred = queued;
-        if (isBlocked()) {
-            wakeWriter();
-        }
-    }
-
-    @Override
-    public boolean isBlocked() {
-        return !deferred && super.isBlocked();
     }
 
     /** Drops what has not been flushed. */
@@ -133,7 +99,7 @@ public final class Http2Outbox extends Outbox {
         }
     }
 
-    private static FieldSink into(Http2Headers headers) {
-        return (name, value) -> headers.add(new AsciiString(name).toLowerCase(), new AsciiString(value));
+    private FieldSink into(Http2Headers headers) {
+        return (name, value) -> headers.add(names.lowerCase(name), new AsciiString(value));
     }
 }

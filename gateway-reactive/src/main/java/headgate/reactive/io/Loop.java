@@ -8,13 +8,20 @@ import java.util.concurrent.RejectedExecutionException;
 public final class Loop {
     private static final int MAX_SPARE_ALARMS = 4096;
 
+    /** Bounds how long a write waits for the reads of other sockets. A request adds about two tasks. */
+    private static final int MAX_BATCH = 128;
+
     public final EventLoop events;
     public final Transport transport;
 
     /** Shared, since a head is spelled out and copied in one go. */
     public final HeadText headText = new HeadText();
 
+    public final FieldNames fieldNames = new FieldNames();
+
     private final ArrayDeque<Alarm> spareAlarms = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> batch = new ArrayDeque<>();
+    private boolean batchScheduled;
 
     public Loop(EventLoop events, Transport transport) {
         this.events = events;
@@ -37,6 +44,39 @@ public final class Loop {
             spareAlarms.addLast(alarm);
         } else {
             alarm.dispose();
+        }
+    }
+
+    /**
+     * Runs the task once the sockets that are ready have been read. Writes made in a row find their receivers awake and
+     * the kernel's code in the CPU's caches. Only for the loop's own thread.
+     */
+    void afterReads(Runnable task) {
+        batch.addLast(task);
+        if (!batchScheduled) {
+            batchScheduled = true;
+            later(() -> {
+                batchScheduled = false;
+                runBatch();
+            });
+        }
+    }
+
+    /** Call it when a socket's input has been dealt with. */
+    public void readEnded() {
+        if (batch.size() >= MAX_BATCH) {
+            runBatch();
+        }
+    }
+
+    /** What these tasks add waits for the next batch, so that no writer can keep the loop from reading. */
+    private void runBatch() {
+        for (int left = batch.size(); left > 0 && !batch.isEmpty(); left--) {
+            try {
+                batch.removeFirst().run();
+            } catch (RuntimeException bug) {
+                Faults.report("A connection failed", bug);
+            }
         }
     }
 

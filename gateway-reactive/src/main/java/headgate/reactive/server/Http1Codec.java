@@ -34,7 +34,7 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
     private final Loop loop;
     private final Endpoint endpoint;
     private final DuplexChannel channel;
-    private final ResponseDecoder decoder = new ResponseDecoder();
+    private final ResponseDecoder decoder;
     private final Http1Outbox outbox;
     private @Nullable Listener listener;
     private boolean connected;
@@ -49,7 +49,8 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
         this.loop = pool.loop;
         this.endpoint = endpoint;
         this.channel = loop.transport.newSocket(endpoint);
-        this.outbox = new Http1Outbox(channel, loop.headText);
+        this.decoder = new ResponseDecoder(loop.fieldNames);
+        this.outbox = new Http1Outbox(loop, channel);
     }
 
     DuplexChannel channel() {
@@ -189,6 +190,7 @@ final class Http1Codec extends ChannelInboundHandlerAdapter implements ServerCod
         if (listener != null) {
             listener.readComplete();
         }
+        loop.readEnded();
     }
 
     @Override

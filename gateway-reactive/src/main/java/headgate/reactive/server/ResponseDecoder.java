@@ -1,6 +1,7 @@
 package headgate.reactive.server;
 
 import headgate.core.http.WireLimits;
+import headgate.reactive.io.FieldNames;
 import headgate.reactive.io.Inbox;
 import headgate.reactive.io.Transport;
 import io.netty.buffer.ByteBuf;
@@ -31,12 +32,14 @@ final class ResponseDecoder extends HttpResponseDecoder {
         RAW
     }
 
+    private final FieldNames names;
     private Input input = Input.UNASKED;
     private boolean answersHead;
     private boolean begun;
 
-    ResponseDecoder() {
+    ResponseDecoder(FieldNames names) {
         super(CONFIG);
+        this.names = names;
     }
 
     void expect(boolean answersHead) {
@@ -86,7 +89,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
         if (line[next] != ':') {
             throw new IllegalArgumentException("A field's name is not followed by its colon");
         }
-        return super.splitHeaderName(line, start, length);
+        return names.of(line, start, length);
     }
 
     @Override

@@ -3,10 +3,13 @@ package headgate.reactive.spring;
 import headgate.reactive.client.ClientExchange;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpCookie;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
+import org.springframework.http.server.RequestPath;
 import org.springframework.http.server.reactive.AbstractServerHttpRequest;
 import org.springframework.http.server.reactive.SslInfo;
 import org.springframework.http.support.Netty4HeadersAdapter;
@@ -15,17 +18,38 @@ import org.springframework.util.MultiValueMap;
 
 /** A client's request as Spring sees it. */
 final class SpringRequest extends AbstractServerHttpRequest {
+    /** Most requests are forwarded with nobody asking for their URI, so it is parsed on demand. */
+    private static final URI UNPARSED = URI.create("");
+
     private final ClientExchange client;
     private final InboxFlux body;
+    private @Nullable URI uri;
+    private @Nullable RequestPath path;
 
     SpringRequest(ClientExchange client) {
         super(
                 HttpMethod.valueOf(client.method()),
-                RequestUri.of(client),
+                UNPARSED,
                 null,
                 new HttpHeaders(new Netty4HeadersAdapter(client.headers())));
         this.client = client;
         this.body = new InboxFlux(client, client.body());
+    }
+
+    @Override
+    public URI getURI() {
+        if (uri == null) {
+            uri = RequestUri.of(client);
+        }
+        return uri;
+    }
+
+    @Override
+    public RequestPath getPath() {
+        if (path == null) {
+            path = RequestPath.parse(getURI(), null);
+        }
+        return path;
     }
 
     @Override
@@ -43,9 +67,10 @@ final class SpringRequest extends AbstractServerHttpRequest {
         return client.socket().clientAddress();
     }
 
+    /** Names the request in Spring's log lines. */
     @Override
     protected String initId() {
-        return client.socket().nextRequestId();
+        return Integer.toHexString(ThreadLocalRandom.current().nextInt());
     }
 
     @Override
