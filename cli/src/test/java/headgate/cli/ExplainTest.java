@@ -51,6 +51,20 @@ class ExplainTest {
         assertThat(out).hasToString(example.group(2));
     }
 
+    @Test
+    void showsTheRedirectToHttpsBuffersAndCompression() throws IOException {
+        Files.writeString(file, """
+                listen: {address: 80, redirect-to-https: true, https-port: 443}
+                compress: true
+                pools: {app: {servers: 9000, buffer: {request: 1m}}}
+                """);
+
+        explain("http://example.com/");
+        assertThat(out).hasToString("308 to HTTPS, on the listener 127.0.0.1:80\n");
+        explain("https://example.com/");
+        assertThat(out.toString()).contains("gzip, for text", "request 1MiB, response 0B");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             www.example.com/a?b#c | --client=::1            | 0 | 308 to https://example.com/a?b

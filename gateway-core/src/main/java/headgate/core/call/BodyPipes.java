@@ -31,7 +31,7 @@ final class BodyPipes {
     private BodyPipes(Config config, Route route, ClientRequest request, SpillArea area, CallMemory memory) {
         this.spill = config.spill();
         this.sizes = route.pool().buffer();
-        this.compress = compresses(config, route);
+        this.compress = config.compresses(route.config());
         this.request = request;
         this.area = area;
         this.memory = memory;
@@ -40,13 +40,9 @@ final class BodyPipes {
     /** A gRPC call may be a stream in either direction. */
     static @Nullable BodyPipes of(
             Config config, Route route, ClientRequest request, SpillArea area, CallMemory memory) {
-        boolean used = compresses(config, route) || route.pool().buffer().isUsed();
+        boolean used =
+                config.compresses(route.config()) || route.pool().buffer().isUsed();
         return used && !request.isGrpc() ? new BodyPipes(config, route, request, area, memory) : null;
-    }
-
-    private static boolean compresses(Config config, Route route) {
-        Boolean own = route.config().compress();
-        return own == null ? config.compress() : own;
     }
 
     /** Null if the request has no body, or one that streams. */

@@ -59,6 +59,11 @@ public record Config(
         return listeners.stream().flatMap(listener -> listener.tls().stream()).toList();
     }
 
+    public boolean compresses(RouteConfig route) {
+        Boolean own = route.compress();
+        return own == null ? compress : own;
+    }
+
     /** How to stop: keep accepting for {@code delay}, then give running requests {@code timeout}. */
     public record Drain(Duration delay, Duration timeout) {}
 

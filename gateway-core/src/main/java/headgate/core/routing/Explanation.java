@@ -2,6 +2,7 @@ package headgate.core.routing;
 
 import headgate.core.config.Config;
 import headgate.core.config.LimitConfig;
+import headgate.core.config.ListenerConfig;
 import headgate.core.config.PoolConfig;
 import headgate.core.config.RateLimitConfig;
 import headgate.core.config.RouteConfig;
@@ -39,6 +40,9 @@ public final class Explanation {
     }
 
     private void route() {
+        if (request.host() != null && !forwarding.proto().equalsIgnoreCase("https") && redirectsToHttps()) {
+            return;
+        }
         if (config.frameworkFile() != null) {
             lines.add(config.engine().frameworkKey() + " runs first, and may answer or change the request");
         }
@@ -68,6 +72,16 @@ public final class Explanation {
         lines.add("route '" + route.name() + "' matches"
                 + (mismatch(route, query).isEmpty() ? "" : ", as a guard that a lenient server would read this as"));
         follow(route, match);
+    }
+
+    /** Names each listener that redirects. Returns true if no other takes plain HTTP. */
+    private boolean redirectsToHttps() {
+        List<ListenerConfig> plain =
+                config.listeners().stream().filter(each -> !each.isSecure()).toList();
+        plain.stream()
+                .filter(ListenerConfig::redirectToHttps)
+                .forEach(each -> lines.add("308 to HTTPS, on the listener " + each.authority()));
+        return !plain.isEmpty() && plain.stream().allMatch(ListenerConfig::redirectToHttps);
     }
 
     /** Empty if the route matches. */
@@ -115,7 +129,10 @@ public final class Explanation {
         add("target", match.target());
         long maxBody =
                 Objects.requireNonNullElse(route.maxBody(), config.clients().maxBody());
-        add("max-body", Quantities.size(0, maxBody).write(maxBody).toString());
+        add("max-body", size(maxBody));
+        if (config.compresses(route)) {
+            add("compress", "gzip, for text");
+        }
         add("priority", Form.word(route.priority().name()));
         if (route.limit() != null) {
             add("limit", describe(route.limit()));
@@ -129,6 +146,12 @@ public final class Explanation {
             add("pool", name + (weight == total ? "" : ", for " + weight + " in " + total + " requests"));
             add("  servers", pool.servers().toString());
             add("  limit", describe(pool.limit()));
+            if (pool.buffer().isUsed()) {
+                add(
+                        "  buffer",
+                        "request " + size(pool.buffer().request()) + ", response "
+                                + size(pool.buffer().response()));
+            }
             add(
                     "  timeouts",
                     "connect %s, response %s, stall %s"
@@ -137,6 +160,10 @@ public final class Explanation {
                                     Quantities.DELAY.write(timeouts.response()),
                                     Quantities.DELAY.write(timeouts.stall())));
         });
+    }
+
+    private static String size(long bytes) {
+        return Quantities.size(0, bytes).write(bytes).toString();
     }
 
     private static String describe(RateLimitConfig limit) {

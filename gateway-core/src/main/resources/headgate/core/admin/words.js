@@ -34,7 +34,7 @@ const SERVER_FAULTS = [
   "no-healthy-server", "connect-failed", "bad-response", "server-closed", "connect-timeout", "response-timeout",
   "wrong-protocol", "stream-refused",
 ];
-const GATEWAY_FAULTS = ["draining", "too-many-connections", "threads-exhausted", "memory-exhausted"];
+const GATEWAY_FAULTS = ["draining", "too-many-connections", "threads-exhausted", "memory-exhausted", "spill-failed"];
 
 const POLICIES = {
   gradient: "It follows the service's latency: down when requests slow, up when they do not.",
