@@ -1,7 +1,6 @@
 package headgate.core.call;
 
 import headgate.core.http.ClientRequest;
-import headgate.core.http.RequestHead;
 
 /**
  * The moment at which a request's head came. An engine notes it before its framework's filters run, so that their time
@@ -11,8 +10,7 @@ import headgate.core.http.RequestHead;
  */
 public record Arrival(long at, boolean tooLate) {
     /** True if a call would refuse or redirect the request whatever its route is. Such a request should be kept from filters. */
-    public boolean isRefused(ClientConnection client, RequestHead head) {
-        ClientRequest request = new ClientRequest(head);
+    public boolean isRefused(ClientConnection client, ClientRequest request) {
         return tooLate || client.surplus || request.fault() != null || client.isRedirected(request);
     }
 }

@@ -54,7 +54,8 @@ final class Download {
             writeWaiting();
             return pipe.hasRoom();
         }
-        return writeWaiting() || (waiting.size() <= WireLimits.READ_AHEAD && call.mayReadAhead());
+        return (writeWaiting() && client.takesMore())
+                || (waiting.size() <= WireLimits.READ_AHEAD && call.mayReadAhead());
     }
 
     /** Starts to send all that was added. Returns true if the client has taken it. */

@@ -90,7 +90,11 @@ final class ServerExchange {
             if (piece != null) {
                 fromServer.waiting(false);
                 call.downloaded(piece.remaining());
-                download.add(piece);
+                try {
+                    download.add(piece);
+                } finally {
+                    codec.used();
+                }
                 if (++pieces % PIECES_PER_TURN == 0) {
                     Thread.yield();
                 }

@@ -18,10 +18,11 @@ import io.undertow.util.HttpString;
 import io.undertow.util.Methods;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.xnio.channels.StreamSinkChannel;
 import org.xnio.channels.StreamSourceChannel;
@@ -76,8 +77,8 @@ public abstract class ClientExchange {
     }
 
     /** Undertow's handlers have the exchange until a call claims it. The client is held to the same pace there. */
-    public void enterHandlers(Deadlines deadlines) {
-        handlerPace = new HandlerPace(deadlines);
+    public void enterHandlers(Supplier<Deadlines> rules) {
+        handlerPace = new HandlerPace(rules);
     }
 
     /** The handlers have left the request like this. */
@@ -104,6 +105,11 @@ public abstract class ClientExchange {
 
     /** After a flush that did not finish: true if it is the client that holds the response back. */
     public abstract boolean blocked();
+
+    /** False if a write is sure to take nothing. */
+    public boolean takesMore() {
+        return true;
+    }
 
     /** The request's trailers, once its body has ended. */
     public abstract Fields trailers();
@@ -140,13 +146,14 @@ public abstract class ClientExchange {
     public void startResponse(int status, String phrase, Fields fields, Framing framing, boolean closes) {
         undertow.setStatusCode(status).setReasonPhrase(phrase.length() > MAX_PHRASE ? "" : phrase);
         HeaderMap map = undertow.getResponseHeaders();
-        Set<HttpString> setByHandlers = map.size() == 0 ? Set.of() : keptNames(map);
+        List<HttpString> setByHandlers = map.size() == 0 ? List.of() : keptNames(map);
         FieldList excess = new FieldList();
         fields.forEach((name, value) -> {
             HttpString key = new HttpString(name);
-            if (map.count(key) == MAX_VALUES) {
+            HeaderValues earlier = map.get(key);
+            if (earlier != null && earlier.size() == MAX_VALUES) {
                 excess.add(name, value);
-            } else if (!setByHandlers.contains(key)) {
+            } else if (earlier == null || !setByHandlers.contains(key)) {
                 map.add(key, value);
             }
         });
@@ -154,10 +161,13 @@ public abstract class ClientExchange {
     }
 
     /** As under Undertow's own proxy, a field that a handler has set replaces the server's. Cookies add up. */
-    private static Set<HttpString> keptNames(HeaderMap map) {
+    private static List<HttpString> keptNames(HeaderMap map) {
         map.remove(Headers.CONTENT_LENGTH);
         map.remove(Headers.TRANSFER_ENCODING);
-        Set<HttpString> names = new HashSet<>(map.getHeaderNames());
+        List<HttpString> names = new ArrayList<>();
+        for (HeaderValues values : map) {
+            names.add(values.getHeaderName());
+        }
         names.remove(Headers.SET_COOKIE);
         return names;
     }

@@ -4,7 +4,6 @@ import headgate.core.call.Failure;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
 import headgate.core.http.Problem;
-import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.loom.io.BodyReader;
 import headgate.loom.io.HeadReader;
@@ -21,10 +20,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.apache.hc.core5.http.ParseException;
-import org.apache.hc.core5.http.ProtocolVersion;
-import org.apache.hc.core5.http.message.BasicLineParser;
-import org.apache.hc.core5.http.message.RequestLine;
-import org.apache.hc.core5.util.CharArrayBuffer;
 import org.jspecify.annotations.Nullable;
 import org.xnio.IoUtils;
 
@@ -117,7 +112,7 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
             begin(head);
         } else if (head.size() >= maxHead) {
             refuse(Reason.HEAD_TOO_LARGE);
-        } else if (begun() && isNotHttp(head.startLine().charAt(0))) {
+        } else if (begun() && isNotHttp(head.firstByte())) {
             refuse(Reason.BAD_REQUEST);
         } else if (ended) {
             over = true;
@@ -131,30 +126,21 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
     }
 
     /** As when a client speaks TLS to a plain port. */
-    private static boolean isNotHttp(char first) {
+    private static boolean isNotHttp(int first) {
         return first != '\r' && !Connectors.isValidTokenCharacter((byte) first);
     }
 
     private boolean begun() {
-        return reader != null && !reader.startLine().isEmpty();
+        return reader != null && reader.firstByte() >= 0;
     }
 
     private void begin(HeadReader read) throws ParseException {
-        CharArrayBuffer text = read.startLine();
-        RequestLine line = BasicLineParser.INSTANCE.parseRequestLine(text);
-        ProtocolVersion version = line.getProtocolVersion();
-        if (first && line.getMethod().equals("PRI") && version.getMajor() == 2) {
+        if (first && read.startLine().equals("PRI * HTTP/2.0")) {
             over = true;
             new Http2Connection(client, listener, deadline).start(read.size());
             return;
         }
-        Protocol protocol = Protocol.ofStartLine(version.getMajor(), version.getMinor());
-        // HttpCore allows more blanks than two, and more digits.
-        int plainLength = line.getMethod().length() + line.getUri().length() + "  HTTP/1.1".length();
-        if (protocol == null || text.length() != plainLength || text.indexOf('\t') >= 0) {
-            throw new ParseException("Not a request line of HTTP/1");
-        }
-        SentHead head = new SentHead(line.getMethod(), line.getUri(), protocol, read.fields(), false);
+        SentHead head = SentHead.parse(read);
         Framing framing = head.fields().first("Transfer-Encoding") == null ? Framing.LENGTH : Framing.CHUNKED;
         BodyReader body = new BodyReader(link.inlet, framing, head.length(), Failure.BAD_REQUEST, Failure.CLIENT_GONE);
         HttpServerExchange undertow = openExchange(!body.ended());

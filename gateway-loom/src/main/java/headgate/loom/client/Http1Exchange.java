@@ -123,6 +123,11 @@ final class Http1Exchange extends ClientExchange {
     }
 
     @Override
+    public boolean takesMore() {
+        return link.outlet.flushIfFull();
+    }
+
+    @Override
     long received() {
         return received;
     }

@@ -89,8 +89,10 @@ final class Http2Exchange extends ClientExchange {
         if (askedAt != now) {
             askedAt = now;
             loop.execute(() -> {
-                stuckAt = now;
-                ringIfAwaitingRoom();
+                if (sent == now) {
+                    stuckAt = now;
+                    ringIfAwaitingRoom();
+                }
             });
         }
         return stuckAt == now;

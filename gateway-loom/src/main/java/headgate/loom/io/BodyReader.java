@@ -48,9 +48,21 @@ public final class BodyReader {
 
     /** The next bytes, as {@link Inlet#take} gives them. Null if none have arrived, or the body has ended. */
     public @Nullable ByteBuffer take(int max) throws TransferException {
+        return take(max, false);
+    }
+
+    /** The same, as {@link Inlet#takeBulk} gives them. */
+    public @Nullable ByteBuffer takeBulk() throws TransferException {
+        return take(Long.MAX_VALUE, left > Inlet.CAPACITY / 2);
+    }
+
+    private @Nullable ByteBuffer take(long max, boolean bulk) throws TransferException {
         boolean inputEnded = inlet.ended();
         readFraming();
-        ByteBuffer piece = place == Place.DATA ? inlet.take(Math.min(left, max)) : null;
+        ByteBuffer piece = null;
+        if (place == Place.DATA) {
+            piece = bulk ? inlet.takeBulk(left) : inlet.take(Math.min(left, max));
+        }
         if (piece != null) {
             left -= piece.remaining();
             if (left == 0) {

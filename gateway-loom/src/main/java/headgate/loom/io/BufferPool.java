@@ -7,17 +7,19 @@ import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Buffers with no per-thread state: Undertow's own pool allocates anew for each short-lived thread. They are on the
- * heap, so one that is never given back is only garbage.
+ * Buffers with no per-thread state: Undertow's own pool allocates anew for each short-lived thread. One that is never
+ * given back is only garbage.
  */
 public final class BufferPool implements ByteBufferPool {
     private static final int MAX_SPARE = 128;
 
     private final int size;
+    private final boolean direct;
     private final ArrayDeque<ByteBuffer> spare = new ArrayDeque<>();
 
-    BufferPool(int size) {
+    BufferPool(int size, boolean direct) {
         this.size = size;
+        this.direct = direct;
     }
 
     /** An empty buffer, ready to be filled. */
@@ -26,7 +28,10 @@ public final class BufferPool implements ByteBufferPool {
         synchronized (spare) {
             buffer = spare.pollLast();
         }
-        return buffer == null ? ByteBuffer.allocate(size) : buffer.clear();
+        if (buffer != null) {
+            return buffer.clear();
+        }
+        return direct ? ByteBuffer.allocateDirect(size) : ByteBuffer.allocate(size);
     }
 
     /** Takes back a buffer that nobody uses any more. One of another size is left to the collector. */
@@ -57,7 +62,7 @@ public final class BufferPool implements ByteBufferPool {
 
     @Override
     public boolean isDirect() {
-        return false;
+        return direct;
     }
 
     @Override

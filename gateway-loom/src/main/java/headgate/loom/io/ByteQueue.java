@@ -25,6 +25,16 @@ public final class ByteQueue {
         }
     }
 
+    /** Takes over one of the pool's buffers. Bytes that would leave it mostly empty, or fit the last one, are copied. */
+    void adopt(ByteBuffer pooled) {
+        if (pooled.remaining() >= SMALL && pieces.isEmpty()) {
+            pieces.addLast(pooled);
+        } else {
+            add(pooled);
+            pool.give(pooled);
+        }
+    }
+
     /** Copies bytes that are about to be written, together with what follows them. */
     void gather(ByteBuffer bytes) {
         while (bytes.hasRemaining()) {
@@ -55,6 +65,13 @@ public final class ByteQueue {
     /** For a gathering write. */
     ByteBuffer[] all() {
         return pieces.toArray(ByteBuffer[]::new);
+    }
+
+    /** The same, with one more at the end. */
+    ByteBuffer[] allAnd(ByteBuffer last) {
+        ByteBuffer[] all = pieces.toArray(new ByteBuffer[pieces.size() + 1]);
+        all[pieces.size()] = last;
+        return all;
     }
 
     public int size() {

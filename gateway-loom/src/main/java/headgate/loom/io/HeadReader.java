@@ -1,15 +1,15 @@
 package headgate.loom.io;
 
+import headgate.core.http.Protocol;
 import java.nio.ByteBuffer;
-import org.apache.hc.core5.http.Header;
+import java.nio.charset.StandardCharsets;
 import org.apache.hc.core5.http.ParseException;
-import org.apache.hc.core5.http.message.BasicLineParser;
-import org.apache.hc.core5.util.CharArrayBuffer;
+import org.apache.hc.core5.util.ByteArrayBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the lines of one HTTP/1 head, or of trailers, up to the empty line. It leaves what follows in the inlet.
- * HttpCore parses each line, and the core judges the names and values.
+ * The core judges the names and values.
  */
 public final class HeadReader {
     /** A request's lines end in CRLF, and no blank precedes a colon. A response may do otherwise (RFC 9112). */
@@ -24,12 +24,16 @@ public final class HeadReader {
 
     private final Kind kind;
     private final FieldList fields = new FieldList();
-    private final CharArrayBuffer line = new CharArrayBuffer(64);
 
-    /** The last field, which the next line may continue. */
-    private final CharArrayBuffer field = new CharArrayBuffer(64);
+    /** The start of a line whose end has yet to come. */
+    private @Nullable ByteArrayBuffer partial;
 
-    private @Nullable CharArrayBuffer startLine;
+    /** The last field's value, while further lines continue it. */
+    private @Nullable StringBuilder folded;
+
+    private @Nullable String startLine;
+    private @Nullable String name;
+    private String value = "";
     private int size;
     private int lines;
 
@@ -38,28 +42,34 @@ public final class HeadReader {
     }
 
     /** Returns true once the empty line has come. It takes at most {@code maxSize} bytes in all. */
-    @SuppressWarnings("ByteBufferBackingArray") // An inlet's bytes are on the heap.
+    @SuppressWarnings("ByteBufferBackingArray") // What take gives is on the heap.
     public boolean read(Inlet inlet, int maxSize) throws ParseException {
         for (ByteBuffer piece; size < maxSize && (piece = inlet.take(maxSize - size)) != null; ) {
             byte[] bytes = piece.array();
             int start = piece.arrayOffset();
             int limit = start + piece.limit();
             size += piece.limit();
-            for (int end = start; end < limit; end++) {
-                if (bytes[end] == '\n') {
-                    line.append(bytes, start, end - start);
-                    start = end + 1;
-                    if (endLine()) {
-                        inlet.unread(limit - start);
-                        inlet.release();
-                        size -= limit - start;
-                        return true;
-                    }
+            for (int end; (end = indexOf('\n', bytes, start, limit)) < limit; start = end + 1) {
+                if (partial == null ? endLine(bytes, start, end) : endPartial(keep(bytes, start, end))) {
+                    inlet.unread(limit - end - 1);
+                    inlet.release();
+                    size -= limit - end - 1;
+                    return true;
                 }
             }
-            line.append(bytes, start, limit - start);
+            if (start < limit) {
+                keep(bytes, start, limit);
+            }
         }
         return false;
+    }
+
+    /** The protocol that this part of a start line names, or null if that is not HTTP/1. */
+    public static @Nullable Protocol version(String line, int start, int end) {
+        int minor = end - start == "HTTP/1.1".length() && line.startsWith("HTTP/1.", start)
+                ? line.charAt(end - 1) - '0'
+                : -1;
+        return minor < 0 || minor > 9 ? null : Protocol.ofStartLine(1, minor);
     }
 
     /** How many bytes have been taken. */
@@ -69,60 +79,108 @@ public final class HeadReader {
 
     /** About how much memory it holds. */
     public long memory() {
-        return size + 2L * (line.capacity() + field.capacity()) + (long) LINE_OVERHEAD * lines;
+        return (long) size
+                + (partial == null ? 0 : partial.capacity())
+                + (folded == null ? 0 : folded.capacity())
+                + (long) LINE_OVERHEAD * lines;
     }
 
-    /** The start line, or as much of it as has come. It is empty while only empty lines have. */
-    public CharArrayBuffer startLine() {
-        return startLine == null ? line : startLine;
+    /** The first byte that is not of an empty line, or -1. */
+    public int firstByte() {
+        return startLine != null ? startLine.charAt(0) : partial != null ? partial.byteAt(0) & 0xff : -1;
     }
 
-    public boolean hasStartLine() {
-        return startLine != null;
+    public String startLine() {
+        return startLine == null ? "" : startLine;
     }
 
     public FieldList fields() {
         return fields;
     }
 
-    private boolean endLine() throws ParseException {
+    private ByteArrayBuffer keep(byte[] bytes, int start, int end) {
+        if (partial == null) {
+            partial = new ByteArrayBuffer(end - start);
+        }
+        partial.append(bytes, start, end - start);
+        return partial;
+    }
+
+    private boolean endPartial(ByteArrayBuffer line) throws ParseException {
+        partial = null;
+        return endLine(line.array(), 0, line.length());
+    }
+
+    private boolean endLine(byte[] bytes, int start, int feed) throws ParseException {
         boolean beforeStart = startLine == null && kind != Kind.TRAILERS;
-        if (!line.isEmpty() && line.charAt(line.length() - 1) == '\r') {
-            line.setLength(line.length() - 1);
-        } else if (kind != Kind.RESPONSE && !(beforeStart && line.isEmpty())) {
+        int end = feed > start && bytes[feed - 1] == '\r' ? feed - 1 : feed;
+        if (end == feed && kind != Kind.RESPONSE && !(beforeStart && end == start)) {
             throw new ParseException("A line ends without CR");
         }
-        if (line.isEmpty()) {
+        if (end == start) {
             endField();
             return !beforeStart;
         }
         if (beforeStart) {
-            startLine = new CharArrayBuffer(line.length());
-            startLine.append(line);
-        } else if (!isBlank(line.charAt(0))) {
+            startLine = new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
+        } else if (!isBlank(bytes[start])) {
             endField();
-            field.append(line);
-        } else if (!field.isEmpty()) {
-            field.append(' ');
-            field.append(line.substringTrimmed(0, line.length()));
+            beginField(bytes, start, end);
+        } else if (name != null) {
+            fold(trimmed(bytes, start, end));
         } else {
             throw new ParseException("The first field line starts with a blank");
         }
-        line.clear();
         return false;
     }
 
-    private void endField() throws ParseException {
-        if (field.isEmpty()) {
-            return;
+    private void beginField(byte[] bytes, int start, int end) throws ParseException {
+        int colon = indexOf(':', bytes, start, end);
+        if (colon == start || colon == end || (kind != Kind.RESPONSE && isBlank(bytes[colon - 1]))) {
+            throw new ParseException("Not a field line");
         }
-        Header parsed = BasicLineParser.INSTANCE.parseHeader(field);
-        fields.add(parsed.getName(), parsed.getValue());
-        field.clear();
+        name = trimmed(bytes, start, colon);
+        value = trimmed(bytes, colon + 1, end);
         lines++;
     }
 
-    private static boolean isBlank(char c) {
-        return c == ' ' || c == '\t';
+    private void fold(String more) {
+        if (folded == null) {
+            folded = new StringBuilder(value);
+        }
+        folded.append(folded.isEmpty() || more.isEmpty() ? "" : " ").append(more);
+    }
+
+    private void endField() {
+        if (name != null) {
+            fields.add(name, folded == null ? value : folded.toString());
+            name = null;
+            folded = null;
+        }
+    }
+
+    /** Returns {@code end} if there is none. */
+    private static int indexOf(char wanted, byte[] bytes, int start, int end) {
+        int at = start;
+        while (at < end && bytes[at] != wanted) {
+            at++;
+        }
+        return at;
+    }
+
+    private static String trimmed(byte[] bytes, int start, int end) {
+        int from = start;
+        int to = end;
+        while (from < to && isBlank(bytes[from])) {
+            from++;
+        }
+        while (from < to && isBlank(bytes[to - 1])) {
+            to--;
+        }
+        return new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
+    }
+
+    private static boolean isBlank(byte b) {
+        return b == ' ' || b == '\t';
     }
 }

@@ -28,6 +28,7 @@ public final class Inlet {
     private final boolean plain;
     private final ByteQueue bytes;
     private @Nullable ByteBuffer lastTaken;
+    private @Nullable ByteBuffer bulk;
     private volatile int held;
     private boolean paused;
     private volatile State state = State.OPEN;
@@ -94,6 +95,35 @@ public final class Inlet {
         return taken;
     }
 
+    /**
+     * As {@link #take}, for a long body. While bytes come faster than they are used, the taker reads them straight into
+     * a larger buffer outside the heap, which it must {@link #giveBack} before it waits for anything.
+     */
+    public synchronized @Nullable ByteBuffer takeBulk(long max) {
+        giveBack();
+        if (!plain || !paused || held > 0 || ended()) {
+            return take(max);
+        }
+        lastTaken = null;
+        ByteBuffer _ = bytes.first();
+        ByteBuffer buffer = loop.bulkBuffers.take();
+        bulk = buffer;
+        if (readSocket(buffer.limit((int) Math.min(max, buffer.capacity()))) > 0) {
+            return buffer.flip();
+        }
+        giveBack();
+        resume();
+        return null;
+    }
+
+    /** The piece from {@link #takeBulk} has been used. */
+    public void giveBack() {
+        if (bulk != null) {
+            loop.bulkBuffers.give(bulk);
+            bulk = null;
+        }
+    }
+
     /** Puts back the end of what was taken last. */
     public synchronized void unread(int count) {
         ByteBuffer piece = Objects.requireNonNull(lastTaken);
@@ -125,11 +155,15 @@ public final class Inlet {
             loop.execute(source::resumeReads);
         } else if (!read() || held < CAPACITY) {
             // While reads come back full, the taker goes on reading for itself and spares two thread switches.
-            paused = false;
-            source.resumeReads();
-            if (ended()) {
-                loop.execute(() -> listener.run());
-            }
+            resume();
+        }
+    }
+
+    private void resume() {
+        paused = false;
+        source.resumeReads();
+        if (ended()) {
+            loop.execute(() -> listener.run());
         }
     }
 
@@ -212,21 +246,24 @@ public final class Inlet {
             return false;
         }
         ByteBuffer buffer = loop.buffers.take();
+        int count = readSocket(buffer.limit(CAPACITY - held));
+        bytes.adopt(buffer.position(0).limit(count));
+        held += count;
+        return count > 0;
+    }
+
+    /** Notes the end, for which it returns 0. */
+    private int readSocket(ByteBuffer into) {
         try {
-            int count = source.read(buffer.limit(CAPACITY - held));
+            int count = source.read(into);
             if (count < 0) {
                 state = State.ENDED;
-            } else if (count > 0) {
-                bytes.add(buffer.flip());
-                held += count;
             }
-            return count > 0;
+            return Math.max(0, count);
         } catch (IOException | IllegalStateException e) {
             failure = e;
             state = State.BROKEN;
-            return false;
-        } finally {
-            loop.buffers.give(buffer);
+            return 0;
         }
     }
 }

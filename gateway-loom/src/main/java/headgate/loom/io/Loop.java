@@ -1,5 +1,6 @@
 package headgate.loom.io;
 
+import headgate.core.http.WireLimits;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
@@ -35,10 +36,13 @@ public final class Loop {
     }
 
     /** Large enough for a TLS record. */
-    public final BufferPool buffers = new BufferPool(Inlet.CAPACITY);
+    public final BufferPool buffers = new BufferPool(Inlet.CAPACITY, false);
 
     /** No frame that Undertow builds in such a buffer exceeds what every HTTP/2 client accepts. */
-    public final BufferPool undertowBuffers = new BufferPool(16 * 1024);
+    public final BufferPool undertowBuffers = new BufferPool(16 * 1024, false);
+
+    /** Held only by a running thread, so there are about as many as cores. What a peer does not take is copied out. */
+    final BufferPool bulkBuffers = new BufferPool(WireLimits.READ_AHEAD, true);
 
     private final WakeBatcher wakes = new WakeBatcher(this);
     private final XnioIoThread thread;

@@ -53,13 +53,37 @@ public final class Outlet {
     }
 
     public synchronized Outlet add(ByteBuffer piece) {
+        if (piece.isDirect() && piece.remaining() > WORTH_A_WRITE && plain && drained()) {
+            writeThrough(piece);
+        }
         unflushed += piece.remaining();
         bytes.gather(piece);
         return this;
     }
 
+    /** Spares a copy. The last byte is left for a flush, so that no message is whole before its sender says so. */
+    private synchronized void writeThrough(ByteBuffer piece) {
+        int limit = piece.limit();
+        try {
+            written += sink.write(bytes.allAnd(piece.limit(limit - 1)));
+            ByteBuffer _ = bytes.first();
+            unflushed = 0;
+        } catch (IOException | IllegalStateException e) {
+            broken = true;
+        }
+        if (piece.hasRemaining()) {
+            // The socket is full, and the next write or flush must find that out.
+            unflushed = WORTH_A_WRITE;
+        }
+        piece.limit(limit);
+    }
+
     public synchronized void addField(String name, String value) {
-        add(name).add(": ").add(value).add("\r\n");
+        unflushed += name.length() + value.length() + ": \r\n".length();
+        bytes.gather(name);
+        bytes.gather(": ");
+        bytes.gather(value);
+        bytes.gather("\r\n");
     }
 
     /** Flushes if enough has been gathered. Returns {@link #drained}. */

@@ -12,7 +12,6 @@ import headgate.core.upstream.IdleConnections;
 import headgate.loom.io.Alarm;
 import headgate.loom.io.BodyReader;
 import headgate.loom.io.HeadReader;
-import headgate.loom.io.Inlet;
 import headgate.loom.io.Link;
 import headgate.loom.io.Loop;
 import headgate.loom.io.Outlet;
@@ -144,7 +143,12 @@ final class Http1Codec implements ServerCodec, Loop.Member {
 
     @Override
     public @Nullable ByteBuffer read() throws TransferException {
-        return Objects.requireNonNull(body).take(Inlet.CAPACITY);
+        return Objects.requireNonNull(body).takeBulk();
+    }
+
+    @Override
+    public void used() {
+        link.inlet.giveBack();
     }
 
     @Override

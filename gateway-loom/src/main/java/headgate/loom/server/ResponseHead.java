@@ -8,9 +8,6 @@ import headgate.loom.io.Http2Head;
 import io.undertow.util.StatusCodes;
 import java.util.Objects;
 import org.apache.hc.core5.http.ParseException;
-import org.apache.hc.core5.http.ProtocolVersion;
-import org.apache.hc.core5.http.message.BasicLineParser;
-import org.apache.hc.core5.http.message.StatusLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +17,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record ResponseHead(int status, String phrase, Protocol protocol, Fields fields, boolean endsStream) {
     static ResponseHead parse(HeadReader read) throws ParseException {
-        StatusLine line;
-        try {
-            line = BasicLineParser.INSTANCE.parseStatusLine(read.startLine());
-        } catch (IllegalArgumentException negativeNumber) {
-            throw new ParseException("Not a status line");
+        String line = read.startLine().strip();
+        int blank = line.indexOf(' ');
+        Protocol protocol = HeadReader.version(line, 0, blank);
+        String rest = line.substring(blank + 1).stripLeading();
+        int digits = rest.indexOf(' ') < 0 ? rest.length() : rest.indexOf(' ');
+        long status = Syntax.contentLength(rest.substring(0, digits));
+        if (protocol == null || digits != 3 || status < 0) {
+            throw new ParseException("Not a status line of HTTP/1");
         }
-        ProtocolVersion version = line.getProtocolVersion();
-        Protocol protocol = Protocol.ofStartLine(version.getMajor(), version.getMinor());
-        if (protocol == null) {
-            throw new ParseException("Not HTTP/1");
-        }
-        return new ResponseHead(
-                line.getStatusCode(), withoutControls(line.getReasonPhrase()), protocol, read.fields(), false);
+        String phrase = withoutControls(rest.substring(digits).stripLeading());
+        return new ResponseHead((int) status, phrase, protocol, read.fields(), false);
     }
 
     /** Returns null if it is malformed. */

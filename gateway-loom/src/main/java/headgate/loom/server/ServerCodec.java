@@ -45,6 +45,9 @@ public interface ServerCodec {
     @Nullable
     ByteBuffer read() throws TransferException;
 
+    /** That piece has been passed on. */
+    default void used() {}
+
     /** True once the body's last piece has been read. */
     boolean ended();
 

@@ -50,12 +50,11 @@ final class HandledRequest {
         rawPath = mark < 0 ? target : target.substring(0, mark);
         query = mark < 0 ? "" : target.substring(mark + 1);
 
-        String decodable = KEPT_PERCENT
-                        .matcher(escape(rawPath, StandardCharsets.ISO_8859_1))
-                        .replaceAll("%25") + "?" + STRAY_PERCENT.matcher(query).replaceAll("%25");
-        Connectors.setExchangeRequestPath(
-                undertow, decodable, "UTF-8", true, false, new StringBuilder(), Integer.MAX_VALUE);
-        shownPath = normalise(undertow.getRequestPath());
+        boolean plain = isPlain(rawPath);
+        if (!plain || !query.isEmpty()) {
+            decode();
+        }
+        shownPath = plain ? rawPath : normalise(undertow.getRequestPath());
         undertow.setRequestPath(shownPath).setRelativePath(shownPath);
         undertow.setRequestURI(rawPath).setQueryString(query);
         undertow.setRequestMethod(Methods.fromString(sent.method()));
@@ -78,6 +77,28 @@ final class HandledRequest {
         if (exchange.client.link().channel() instanceof SslConnection tls) {
             undertow.getConnection().setSslSessionInfo(new ConnectionSSLSessionInfo(tls, null));
         }
+    }
+
+    /** True if neither decoding nor normalising would change it. */
+    private static boolean isPlain(String path) {
+        for (int i = 0; i < path.length(); i++) {
+            char c = path.charAt(i);
+            boolean startsName = i > 0 && path.charAt(i - 1) == '/';
+            if (c <= ' ' || c >= 0x7f || c == '%' || c == ';' || (startsName && (c == '/' || c == '.'))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Has Undertow decode the path, and read the parameters. */
+    private void decode() throws ParameterLimitException, BadRequestException {
+        String path = KEPT_PERCENT
+                .matcher(escape(rawPath, StandardCharsets.ISO_8859_1))
+                .replaceAll("%25");
+        String decodable = path + "?" + STRAY_PERCENT.matcher(query).replaceAll("%25");
+        Connectors.setExchangeRequestPath(
+                undertow, decodable, "UTF-8", true, false, new StringBuilder(), Integer.MAX_VALUE);
     }
 
     /** As routes see it, so that neither {@code //admin} nor {@code /a/../admin} gets past a handler. */
@@ -103,7 +124,9 @@ final class HandledRequest {
         for (HeaderValues values : map) {
             HttpString name = values.getHeaderName();
             if (!name.equals(Headers.CONTENT_LENGTH) && !name.equals(Headers.TRANSFER_ENCODING)) {
-                values.forEach(value -> fields.add(name.toString(), value));
+                for (int i = 0; i < values.size(); i++) {
+                    fields.add(name.toString(), values.get(i));
+                }
             }
         }
         // The body's framing stays the client's, unless a handler has decoded the body and so changed its length.
@@ -121,6 +144,9 @@ final class HandledRequest {
     private String target() {
         boolean samePath = undertow.getRequestPath().equals(shownPath);
         boolean sameQuery = undertow.getQueryString().equals(query);
+        if (samePath && sameQuery) {
+            return target;
+        }
         String path = samePath ? rawPath : escape(undertow.getRequestPath(), StandardCharsets.UTF_8);
         if (sameQuery) {
             return path + target.substring(rawPath.length());

@@ -9,13 +9,14 @@ import headgate.loom.call.Calls;
 import headgate.loom.client.ClientExchange;
 import headgate.loom.io.Loop;
 import io.undertow.server.Connectors;
+import io.undertow.server.ExchangeCompletionListener;
 import io.undertow.server.HttpHandler;
-import io.undertow.server.HttpServerExchange;
 import io.undertow.util.AttachmentKey;
 import io.undertow.util.Headers;
 import io.undertow.util.SameThreadExecutor;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /** Runs the file's handlers on a request's virtual thread, and starts a call for a request that comes through them. */
 public final class HandlerChain {
@@ -25,11 +26,18 @@ public final class HandlerChain {
     private final Gateway gateway;
     private final Calls calls;
     private final HttpHandler handlers;
-    private final AtomicInteger open = new AtomicInteger();
+    private final LongAdder entered = new LongAdder();
+    private final LongAdder ended = new LongAdder();
+    private final Supplier<Deadlines> paceRules;
+    private final ExchangeCompletionListener countEnd = (_, next) -> {
+        ended.increment();
+        next.proceed();
+    };
 
     public HandlerChain(Path file, Gateway gateway, Calls calls) throws ConfigException {
         this.gateway = gateway;
         this.calls = calls;
+        this.paceRules = () -> Deadlines.withoutCall(gateway.config().clients(), gateway.traffic());
         // The dispatch tells Undertow not to end the exchange as the handlers return.
         this.handlers = HandlerFile.read(
                 file, exchange -> exchange.dispatch(SameThreadExecutor.INSTANCE, exchange.getAttachment(START_CALL)));
@@ -37,28 +45,26 @@ public final class HandlerChain {
 
     /** Requests that have entered the handlers and not ended. */
     public int openRequests() {
-        return open.get();
+        // In this order the count is never too low.
+        long gone = ended.sum();
+        return (int) (entered.sum() - gone);
     }
 
     public void start(ClientExchange exchange) {
         Arrival arrival = gateway.traffic().arrival();
-        if (arrival.isRefused(exchange.client.connection(), exchange.head())) {
+        ClientRequest request = new ClientRequest(exchange.head());
+        if (arrival.isRefused(exchange.client.connection(), request)) {
             // The core refuses it, and no handler has to make sense of it.
             calls.start(exchange, arrival);
             return;
         }
-        HttpServerExchange undertow = exchange.undertow;
-        open.incrementAndGet();
-        undertow.addExchangeCompleteListener((_, next) -> {
-            open.decrementAndGet();
-            next.proceed();
-        });
-        exchange.enterHandlers(Deadlines.withoutCall(gateway.config().clients(), gateway.traffic()));
-        exchange.client.link().loop.wake(() -> Loop.spawn(() -> run(exchange, arrival)));
+        entered.increment();
+        exchange.undertow.addExchangeCompleteListener(countEnd);
+        exchange.enterHandlers(paceRules);
+        exchange.client.link().loop.wake(() -> Loop.spawn(() -> run(exchange, request, arrival)));
     }
 
-    private void run(ClientExchange exchange, Arrival arrival) {
-        ClientRequest request = new ClientRequest(exchange.head());
+    private void run(ClientExchange exchange, ClientRequest request, Arrival arrival) {
         HttpHandler root = undertow -> {
             HandledRequest handled = new HandledRequest(exchange, request);
             // Undertow reads a body that nobody wants to its end, however long, unless the connection is to close.

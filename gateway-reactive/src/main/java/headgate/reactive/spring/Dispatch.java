@@ -3,6 +3,7 @@ package headgate.reactive.spring;
 import headgate.core.call.Arrival;
 import headgate.core.call.Failure;
 import headgate.core.call.ProxyCall;
+import headgate.core.http.ClientRequest;
 import headgate.core.http.RequestHead;
 import headgate.reactive.call.CallDriver;
 import headgate.reactive.call.Download;
@@ -82,7 +83,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
     public void start() {
         dispatcher.open.incrementAndGet();
         // No filter, controller or stock route gets a request that the core would refuse for its form.
-        Mono<Void> work = isFiltered() && arrival.isRefused(client.connection(), client)
+        Mono<Void> work = isFiltered() && arrival.isRefused(client.connection(), new ClientRequest(client))
                 ? call(client, client::body).flatMap(refusal -> send(() -> refusal))
                 : dispatcher.handler.handle(request, response);
         work.subscribe(this);
