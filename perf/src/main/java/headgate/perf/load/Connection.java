@@ -64,7 +64,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     /** Why the last request did not end well. */
     IOException failure(Outcome outcome) {
         if (problem != null) {
-            return new IOException(Objects.requireNonNullElse(problem.getMessage(), problem.toString()), problem);
+            String message = Objects.requireNonNullElse(problem.getMessage(), problem.toString());
+            // Netty's native transport begins with the system call and its error number.
+            return new IOException(message.replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", ""), problem);
         }
         if (outcome == Outcome.LATE) {
             return new IOException("no whole answer came within the deadline");

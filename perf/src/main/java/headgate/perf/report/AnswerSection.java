@@ -16,8 +16,10 @@ import headgate.perf.results.Scale;
 import headgate.perf.results.Service;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reactive or virtual threads: every figure that both engines have, and who is ahead in it by how much. */
@@ -60,14 +62,15 @@ final class AnswerSection {
         if (sentences.isEmpty()) {
             sentences.add("This run shows neither clearly ahead in any work.");
         }
-        for (Finding finding : List.of(Finding.LEVEL, Finding.NOISY, Finding.TOO_FEW)) {
-            long count = works.stream()
-                    .filter(work -> work.engines().finding() == finding)
-                    .count();
-            if (count > 0) {
-                String last = sentences.removeLast();
-                sentences.add("%s %s: %d of %d figures.".formatted(last, finding.capitalised(), count, works.size()));
-            }
+        Map<Finding, Long> counts = works.stream()
+                .collect(Collectors.groupingBy(work -> work.engines().finding(), Collectors.counting()));
+        List<String> rest = Stream.of(Finding.LEVEL, Finding.NOISY, Finding.TOO_FEW)
+                .filter(counts::containsKey)
+                .map(finding ->
+                        "%s: %d of %d figures.".formatted(finding.capitalised(), counts.get(finding), works.size()))
+                .toList();
+        if (!rest.isEmpty()) {
+            sentences.add(String.join(" ", rest));
         }
         return sentences;
     }

@@ -122,7 +122,7 @@ public record CoresSuite(List<Integer> steps, Duration warmUp, int rounds, Durat
             List<String> doubts = new ArrayList<>();
             double busy = Rounds.of(loads, FullLoad::busy).median() / cores;
             if (busy < FullLoad.SATURATED) {
-                doubts.add("only %.0f%% busy, so it waited for a lock, the generator or the service"
+                doubts.add("only %.0f%% busy, so it waited for a lock, the generator, the service or a busy machine"
                         .formatted(100 * busy));
             }
             long failed = loads.stream().mapToLong(FullLoad::failed).sum();

@@ -45,15 +45,15 @@ public record OverheadSuite(Duration budget, int starts, int rounds, Duration sp
     public static OverheadSuite of(boolean quick, List<String> work) {
         int longer = work.containsAll(WORK) ? 1 : 3;
         WorkloadRounds workloads = quick
-                ? new WorkloadRounds(work, 3, Duration.ofMillis(1500L * longer), Duration.ofMillis(250))
+                ? new WorkloadRounds(work, 3, Duration.ofSeconds(longer), Duration.ofMillis(200))
                 : new WorkloadRounds(work, 5, Duration.ofSeconds(20L * longer), Duration.ofMillis(900));
         Duration span = Duration.ofMillis(quick ? 300 : 900);
         if (!work.contains(PLAIN)) {
             return new OverheadSuite(GENERATOR_WARM_UP, 1, 0, span, workloads);
         }
         return quick
-                ? new OverheadSuite(Duration.ofSeconds(60), 1, 3, span, workloads)
-                : new OverheadSuite(Duration.ofSeconds(325), 3, 5, span, workloads);
+                ? new OverheadSuite(Duration.ofSeconds(50), 1, 3, span, workloads)
+                : new OverheadSuite(Duration.ofSeconds(280), 3, 5, span, workloads);
     }
 
     /** Whether any of its work can be done by those contenders. */

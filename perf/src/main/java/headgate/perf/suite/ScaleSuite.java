@@ -31,7 +31,7 @@ public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
 
     public static ScaleSuite of(boolean quick) {
         return quick
-                ? new ScaleSuite(List.of(100, 4000, 8000), Duration.ofSeconds(3), Duration.ofSeconds(2))
+                ? new ScaleSuite(List.of(100, 8000), Duration.ofSeconds(3), Duration.ofSeconds(2))
                 : new ScaleSuite(List.of(100, 1000, 2000, 4000, 8000), Duration.ofMillis(3500), Duration.ofSeconds(5));
     }
 

@@ -26,6 +26,7 @@ import java.util.function.Predicate;
  */
 public record WorkloadRounds(List<String> keys, int rounds, Duration warmUp, Duration span) {
     private static final Duration JVM_START = Duration.ofMillis(1500);
+    private static final Duration SPRING_START = Duration.ofSeconds(6);
 
     /** As planned, for those contenders. */
     Duration length(Predicate<String> contenders) {
@@ -35,14 +36,18 @@ public record WorkloadRounds(List<String> keys, int rounds, Duration warmUp, Dur
         List<Entrant> jvms = entrants.stream()
                 .filter(entrant -> Contender.named(entrant.contender()).isJvm())
                 .toList();
-        long starts = jvms.stream()
+        Duration starts = jvms.stream()
                 .filter(entrant -> entrant.front() != Front.PLAIN)
                 .distinct()
-                .count();
+                .map(entrant -> entrant.front() == Front.FRAMEWORK
+                                && !entrant.contender().equals("loom")
+                        ? SPRING_START
+                        : JVM_START)
+                .reduce(Duration.ZERO, Duration::plus);
         return span.plus(FullLoad.RUN_UP)
                 .multipliedBy((long) rounds * entrants.size())
                 .plus(warmUp.multipliedBy(jvms.size()))
-                .plus(JVM_START.multipliedBy(starts));
+                .plus(starts);
     }
 
     /**

@@ -187,7 +187,8 @@ class VerdictTest {
                 .startsWith(
                         "Answer: Reactive or virtual threads?",
                         "  Reactive is ahead in CPU for 1 KiB responses (by 1.50 times).",
-                        "  Virtual threads are ahead in CPU for 1 MiB responses (by 1.20 times). Level: 2 of 4 figures.");
+                        "  Virtual threads are ahead in CPU for 1 MiB responses (by 1.20 times).",
+                        "  Level: 2 of 4 figures.");
     }
 
     @Test

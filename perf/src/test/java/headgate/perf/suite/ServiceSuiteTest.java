@@ -50,7 +50,7 @@ class ServiceSuiteTest {
                     }
                     return number < 15 ? 204 : 500;
                 }))
-                .hasMessageContainingAll("stopped answering (", "Connection refused");
+                .hasMessageContainingAll("stopped answering (", "): Connection refused");
     }
 
     @Test
