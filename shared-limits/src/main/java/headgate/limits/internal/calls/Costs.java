@@ -16,6 +16,9 @@ final class Costs {
     /** A cost is the mean of so many answers, and then changes only slowly. */
     private static final int SETTLED_ANSWERS = 30;
 
+    /** A cost that was first learned in an overload is partly a queue, and follows so many more answers closely. */
+    private static final int PROVISIONAL_ANSWERS = 300;
+
     private static final long COST_MEMORY_NANOS = Duration.ofSeconds(60).toNanos();
     private static final long HALF_LIFE_NANOS = Duration.ofSeconds(10).toNanos();
     private static final long REFERENCE_FRESH_NANOS = Duration.ofSeconds(5).toNanos();
@@ -31,6 +34,7 @@ final class Costs {
     /** One kind's part in this. */
     static final class Entry {
         private int answers;
+        private int provisional;
         private double logCost;
         private double calls;
         private double heldNanos;
@@ -39,6 +43,10 @@ final class Costs {
 
     private final Kinds kinds;
     private @Nullable Kind reference;
+    /** How long calls wait just now, on the reference's scale. Every kind whose cost is known tells of it. */
+    private double logLevel;
+
+    private int levelAnswers;
     private double heaviestNanos;
     private long halvedAt;
     private int reports;
@@ -71,12 +79,20 @@ final class Costs {
         if (reference == null) {
             reference = kind;
         }
+        double step = logWait - entry.logCost - logLevel;
+        if (kind.equals(reference) || (entry.answers == SETTLED_ANSWERS && !isSlight(entry))) {
+            levelAnswers = Math.min(levelAnswers + 1, SETTLED_ANSWERS);
+            logLevel += step / levelAnswers;
+        }
         if (kind.equals(reference)) {
             return false;
         }
-        double step = logWait - Math.log((double) reference.usualNanos()) - entry.logCost;
         if (entry.answers < SETTLED_ANSWERS) {
             entry.logCost += step / entry.answers;
+            entry.provisional = shedding ? PROVISIONAL_ANSWERS : entry.provisional;
+        } else if (entry.provisional > 0) {
+            entry.provisional--;
+            entry.logCost += step / SETTLED_ANSWERS;
         } else if (!shedding && isFresh(reference, now)) {
             entry.logCost += step * Math.min(1.0 / SETTLED_ANSWERS, (double) sinceLast / COST_MEMORY_NANOS);
         }
@@ -114,6 +130,10 @@ final class Costs {
         return now - kind.cost.answeredAt < REFERENCE_FRESH_NANOS;
     }
 
+    boolean isSlight(Kind kind) {
+        return isSlight(kind.cost);
+    }
+
     /** Pings and quick 404s stay quick whatever the load, so in numbers they would hide a queue. */
     private boolean isSlight(Entry entry) {
         return entry.heldNanos < SLIGHT_LOAD * heaviestNanos;
@@ -140,6 +160,7 @@ final class Costs {
         for (Kind each : kinds.all()) {
             each.cost.logCost -= shift;
         }
+        logLevel += shift;
         reference = kind;
         return Math.abs(shift) > NEW_SCALE;
     }

@@ -29,12 +29,16 @@ final class Parking {
 
     private final Costs costs;
     private long promptSentAt;
+    /** As {@link #promptSentAt}, among the kinds that have a real share of the work. */
+    private long promptWorkSentAt;
+
     private long promptAnsweredAt;
     private boolean stalled;
 
     Parking(Costs costs, long now) {
         this.costs = costs;
         promptSentAt = now - LONG_NANOS;
+        promptWorkSentAt = promptSentAt;
         promptAnsweredAt = now - LONG_NANOS;
     }
 
@@ -42,6 +46,9 @@ final class Parking {
         if (kind.behaviour() == Kind.Behaviour.WORKS && waitNanos <= PROMPT * kind.usualNanos()) {
             kind.promptSentAt = later(kind.promptSentAt, sentAt);
             promptSentAt = later(promptSentAt, sentAt);
+            if (!costs.isSlight(kind)) {
+                promptWorkSentAt = later(promptWorkSentAt, sentAt);
+            }
             promptAnsweredAt = now;
             stalled = false;
         }
@@ -67,14 +74,16 @@ final class Parking {
      */
     boolean parksSilent(@Nullable Kind kind, long silentSince, boolean acknowledged, long now) {
         long silence = now - silentSince;
-        boolean overtaken = promptSentAt - silentSince > 0;
         if (kind != null && kind.behaviour() == Kind.Behaviour.WORKS) {
             long usual = kind.usualNanos();
             int patience = kind.parked.size() >= Kind.MANY_PARKED ? OVERDUE : 2 * OVERDUE;
-            // Other kinds may not share this kind's queue, so their answers count only after a long silence.
+            // Other kinds may not share this kind's queue, so their answers count only after a long silence, and pings
+            // never.
             return kind.promptSentAt - silentSince > 0
                     ? silence >= Math.max(LEAST_SILENCE_OF_WORK_NANOS, patience * usual)
-                    : overtaken && !kind.queues(now) && silence >= Math.max(LONG_NANOS, patience * usual);
+                    : promptWorkSentAt - silentSince > 0
+                            && !kind.queues(now)
+                            && silence >= Math.max(LONG_NANOS, patience * usual);
         }
         if (stalled) {
             return false;
@@ -83,7 +92,7 @@ final class Parking {
             return true;
         }
         // Such calls may fill the limit before any other can overtake them, so a recent prompt answer is enough.
-        if (overtaken || now - promptAnsweredAt < LONG_NANOS) {
+        if (promptSentAt - silentSince > 0 || now - promptAnsweredAt < LONG_NANOS) {
             return silence >= Math.max(LEAST_SILENCE_NANOS, Math.min(LONG_NANOS, OVERDUE * costs.referenceNanos()));
         }
         long idle = kind == null ? IDLE_NANOS : Math.max(IDLE_NANOS, OVERDUE * kind.usualNanos());

@@ -84,10 +84,13 @@ class ParkingTest {
 
     @Test
     void workThatQueuesIsNotParkedForPingsThatSkipTheQueue() {
-        service.answer(20, ITEM, 50);
+        service.answer(200, ITEM, 50);
         service.answer(20, "GET /ping", 1);
         Call queued = service.send(ITEM);
-        service.answer(1500, "GET /ping", 1);
+        for (int second = 0; second < 10; second++) {
+            service.answer(2, "GET /ping", 1);
+            service.pass(1000);
+        }
         assertThat(queued.parked).isFalse();
     }
 
