@@ -84,7 +84,7 @@ class PerfSuitesTest {
 
         assertThat(overload.scenarios())
                 .extracting(Overload.Scenario::name)
-                .contains("spike", "capacity drop", "latency shift", "token stream", "changing mix");
+                .contains("spike", "capacity drop", "latency shift", "token stream", "changing mix", "gRPC spike");
         assertThat(overload.scenarios()).allSatisfy(scenario -> {
             Optional<Integer> fixed = Optional.of(scenario.name().equals("token stream") ? 24 : 12);
             assertThat(scenario.runs())

@@ -60,7 +60,7 @@ final class Http2Caller implements Caller {
     private final class Call extends ChannelInboundHandlerAdapter {
         private final Consumer<Outcome> onEnd;
         private @Nullable Channel stream;
-        private int status;
+        private Outcome outcome = Outcome.FAILED;
 
         Call(Consumer<Outcome> onEnd) {
             this.onEnd = onEnd;
@@ -84,18 +84,28 @@ final class Http2Caller implements Caller {
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object frame) {
-            if (frame instanceof Http2HeadersFrame head && head.headers().status() != null) {
-                status = Integer.parseInt(head.headers().status().toString());
+            if (frame instanceof Http2HeadersFrame head) {
+                judge(head.headers());
             }
             boolean last = (frame instanceof Http2HeadersFrame head && head.isEndStream())
                     || (frame instanceof Http2DataFrame data && data.isEndStream());
             ReferenceCountUtil.release(frame);
             if (last && equals(current)) {
                 if (connection.takesStreams()) {
-                    end(Outcome.of(status));
+                    end(outcome);
                 } else {
-                    close(Outcome.of(status));
+                    close(outcome);
                 }
+            }
+        }
+
+        /** A gRPC answer has failed until a status says otherwise. */
+        private void judge(Http2Headers fields) {
+            CharSequence grpcStatus = fields.get(Grpc.STATUS);
+            if (grpcStatus != null) {
+                outcome = Grpc.outcomeOf(grpcStatus.toString());
+            } else if (fields.status() != null && !fields.contains("content-type", Grpc.CONTENT_TYPE)) {
+                outcome = Outcome.of(Integer.parseInt(fields.status().toString()));
             }
         }
 
@@ -115,12 +125,12 @@ final class Http2Caller implements Caller {
             }
         }
 
-        void end(Outcome outcome) {
+        void end(Outcome ending) {
             current = null;
             if (closed && stream != null) {
                 stream.close();
             }
-            onEnd.accept(outcome);
+            onEnd.accept(ending);
         }
 
         private Http2Headers headers(Request request) {

@@ -60,7 +60,7 @@ public final class LimitedService implements AutoCloseable {
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(new HttpRequestDecoder(Transport.decoding()), new Reader());
+                        channel.pipeline().addLast(new GrpcServing(stream -> accept(new Job(stream, Work.GRPC, false, true))), new HttpRequestDecoder(Transport.decoding()), new Reader());
                     }
                 })
                 .bind("127.0.0.1", 0)
@@ -117,7 +117,7 @@ public final class LimitedService implements AutoCloseable {
 
     private void accept(Job job) {
         if (backlog.size() == MAX_BACKLOG) {
-            job.answer(FULL);
+            job.refuse();
             return;
         }
         if (job.work() == Work.TOKENS) {
@@ -183,12 +183,20 @@ public final class LimitedService implements AutoCloseable {
 
     private record Job(Channel client, Work work, boolean headOnly, boolean keepAlive) {
         void complete() {
-            answer(
-                    switch (work) {
-                        case LARGE -> LARGE;
-                        case TOKENS -> STREAM_END;
-                        case SMALL, COSTLY, SLOW -> SMALL;
-                    });
+            switch (work) {
+                case LARGE -> answer(LARGE);
+                case TOKENS -> answer(STREAM_END);
+                case SMALL, COSTLY, SLOW -> answer(SMALL);
+                case GRPC -> GrpcServing.answer(client);
+            }
+        }
+
+        void refuse() {
+            if (work == Work.GRPC) {
+                GrpcServing.refuse(client);
+            } else {
+                answer(FULL);
+            }
         }
 
         /** A stream has had its head, so it can only be cut. */
@@ -196,7 +204,7 @@ public final class LimitedService implements AutoCloseable {
             if (work == Work.TOKENS) {
                 client.close();
             } else {
-                answer(FULL);
+                refuse();
             }
         }
 

@@ -13,9 +13,11 @@ public enum Work {
     /** 1 KiB, after a tenth of a second even where the service answers all else at once. */
     SLOW("/slow", 1),
     /** As a language model: the head at once, then events for as long as it has a worker and a client. */
-    TOKENS("/tokens", 1);
+    TOKENS("/tokens", 1),
+    /** A unary gRPC call, answered with 1 KiB. Every request in HTTP/2 is taken for one. */
+    GRPC("/perf.Service/Call", 1);
 
-    private static final List<Work> ALL = List.of(values());
+    private static final List<Work> IN_HTTP1 = List.of(SMALL, LARGE, COSTLY, SLOW, TOKENS);
 
     private final String path;
     private final int cost;
@@ -35,7 +37,7 @@ public enum Work {
     }
 
     static Work at(String target) {
-        for (Work work : ALL) {
+        for (Work work : IN_HTTP1) {
             if (target.endsWith(work.path)) {
                 return work;
             }

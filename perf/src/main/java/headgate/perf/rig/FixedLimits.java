@@ -15,10 +15,15 @@ public enum FixedLimits {
     HAPROXY;
 
     /** Paths below {@code /name/} go to the service, at most {@code limit} at once. */
-    public record Gate(String name, URI service, int limit) {}
+    public record Gate(String name, URI service, int limit, boolean http2) {}
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** On the port where it takes HTTP/1.1, without TLS. nginx before 1.25 takes only one of them. */
+    public boolean takesHttp2() {
+        return this == HAPROXY;
     }
 
     /** Throws, with the reason, if it is not installed or does not start. */
@@ -39,7 +44,7 @@ public enum FixedLimits {
                 NativeBaseline.HAPROXY.start(
                         lab,
                         "haproxy-limits.cfg",
-                        Map.of("backends", each(gates, "backend {name}\n  server service {service} maxconn {limit}")));
+                        Map.of("backends", each(gates, "backend {name}\n  server service {service} maxconn {limit}{protocol}")));
         };
     }
 
@@ -53,7 +58,8 @@ public enum FixedLimits {
                                 "service",
                                 gate.service().getAuthority(),
                                 "limit",
-                                Integer.toString(gate.limit()))))
+                                Integer.toString(gate.limit()),
+"protocol", gate.http2() ? " proto h2" : "")))
                 .collect(Collectors.joining("\n"));
     }
 }

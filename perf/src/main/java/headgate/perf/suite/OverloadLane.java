@@ -10,6 +10,10 @@ import headgate.perf.load.Target;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Overload.Moment;
 import headgate.perf.results.Rounds;
+import headgate.perf.load.Work;
+import headgate.perf.load.Grpc;
+import headgate.perf.load.Request;
+import headgate.perf.load.Protocol;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,9 +46,16 @@ final class OverloadLane implements AutoCloseable {
                     second -> second < changeAt ? flow.rateBefore() : flow.rateAfter(),
                     TICK.multipliedBy(suite.ticks()),
                     loads.size() + 1L);
-            Target target = new Target(URI.create(entrance + flow.work().path()));
-            loads.add(OpenLoop.start(thread, target, arrivals, key.upset().deadline(), spans));
+            loads.add(OpenLoop.start(thread, target(entrance, flow.work()), arrivals, key.upset().deadline(), spans));
         }
+    }
+
+    private Target target(URI entrance, Work work) {
+        if (work != Work.GRPC) {
+            return new Target(URI.create(entrance + work.path()));
+        }
+        Request call = Grpc.call(key.upset().deadline()).below(entrance.getPath());
+        return new Target(entrance, List.of(call), Protocol.HTTP2, Optional.empty());
     }
 
     LaneKey key() {

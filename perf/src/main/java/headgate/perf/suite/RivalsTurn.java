@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** nginx and HAProxy, each with several fixed limits in every scenario. */
+/** nginx and HAProxy, each with several fixed limits in every scenario that it can carry. */
 final class RivalsTurn implements OverloadTurn {
     static final String POLICY = "fixed";
 
@@ -92,7 +92,7 @@ final class RivalsTurn implements OverloadTurn {
         List<LaneKey> own = keys(rival);
         List<FixedLimits.Gate> gates = IntStream.range(0, own.size())
                 .mapToObj(i -> new FixedLimits.Gate(
-                        own.get(i).name(), services.get(i), own.get(i).limit()))
+                        own.get(i).name(), services.get(i), own.get(i).limit(), own.get(i).upset().isGrpc()))
                 .toList();
         try {
             proxies.put(rival.label(), rival.start(lab, gates));
@@ -104,6 +104,7 @@ final class RivalsTurn implements OverloadTurn {
 
     private static List<LaneKey> keys(FixedLimits rival) {
         return Upset.ALL.stream()
+                .filter(upset -> !upset.isGrpc() || rival.takesHttp2())
                 .flatMap(upset -> upset.limitsInHindsight().stream()
                         .map(limit -> new LaneKey(rival.label(), upset, POLICY, limit)))
                 .toList();

@@ -41,7 +41,15 @@ record Upset(String name, String description, Capacity before, Capacity after, D
                     capacity(10, 40),
                     capacity(10, 40),
                     DEADLINE,
-                    List.of(new Flow(Work.SMALL, 114, 72), new Flow(Work.COSTLY, 6, 48))));
+                    List.of(new Flow(Work.SMALL, 114, 72), new Flow(Work.COSTLY, 6, 48))),
+            new Upset(
+                    "gRPC spike",
+                    "Unary gRPC calls jump to three times what the service can do. It works on for calls that are"
+                            + " cancelled.",
+                    HEALTHY,
+                    HEALTHY,
+                    DEADLINE,
+                    List.of(new Flow(Work.GRPC, 70, 300))));
 
     /** Requests of one kind, so many a second. */
     record Flow(Work work, double rateBefore, double rateAfter) {}
@@ -58,6 +66,10 @@ record Upset(String name, String description, Capacity before, Capacity after, D
 
     boolean streams() {
         return flows.stream().anyMatch(flow -> flow.work() == Work.TOKENS);
+    }
+
+    boolean isGrpc() {
+        return flows.stream().anyMatch(flow -> flow.work() == Work.GRPC);
     }
 
     /** The mean time of a request alone, after the change. */

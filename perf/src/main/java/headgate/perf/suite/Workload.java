@@ -8,6 +8,8 @@ import headgate.perf.results.Overhead;
 import headgate.perf.rig.Headgate;
 import headgate.perf.rig.Setup;
 import java.net.URI;
+import java.time.Duration;
+import headgate.perf.load.Grpc;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -47,6 +49,16 @@ record Workload(
                     Outcome.OK,
                     besideNginx(Front.TLS)),
             new Workload(
+                    "grpc",
+                    "unary gRPC",
+                    "Calls of 100 bytes with answers of 1 KiB, on 8 connections with 8 streams each and no TLS. nginx"
+                            + " has grpc_pass.",
+                    Grpc.call(Duration.ofMinutes(1)),
+                    Protocol.HTTP2,
+                    FullLoad.CONNECTIONS,
+                    Outcome.OK,
+                    besideNginx(Front.GRPC)),
+            new Workload(
                     "refusals",
                     "refusals",
                     "Ten times as many clients as a fixed limit has permits, each of which asks again at once."
@@ -84,6 +96,7 @@ record Workload(
     enum Front {
         PLAIN,
         TLS,
+        GRPC,
         FRAMEWORK
     }
 

@@ -41,6 +41,22 @@ class LoadTest {
     }
 
     @Test
+    void grpcCallsAreJudgedByTheirStatus() {
+        try (LimitedService service = LimitedService.start(STUCK)) {
+            Target target = new Target(service.uri(), List.of(Grpc.call(PATIENT)), Protocol.HTTP2, Optional.empty());
+            try (OpenLoop _ = OpenLoop.start(new LoadThread("load"), target, requests(10), PATIENT, tally)) {
+                await().atMost(PATIENT).until(() -> service.inFlight() == 10);
+                service.dropBacklog();
+                await().atMost(PATIENT).until(() -> tally.count(Outcome.REFUSED) == 8);
+            }
+            service.resize(Capacity.UNLIMITED);
+            try (OpenLoop _ = OpenLoop.start(new LoadThread("load"), target, requests(10), PATIENT, tally)) {
+                await().atMost(PATIENT).until(() -> tally.count(Outcome.OK) == 10);
+            }
+        }
+    }
+
+    @Test
     void moreWorkersTakeUpTheBacklog() {
         try (LimitedService service = LimitedService.start(STUCK);
                 OpenLoop _ = OpenLoop.start(service.uri(), requests(10), PATIENT, tally)) {

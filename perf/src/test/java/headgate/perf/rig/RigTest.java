@@ -64,8 +64,8 @@ class RigTest {
                 Proxy proxy = rival.start(
                         lab,
                         List.of(
-                                new FixedLimits.Gate("a-2", full.uri(), 2),
-                                new FixedLimits.Gate("a-20", free.uri(), 1)));
+                                new FixedLimits.Gate("a-2", full.uri(), 2, false),
+                                new FixedLimits.Gate("a-20", free.uri(), 1, false)));
                 OpenLoop _ = OpenLoop.start(
                         proxy.uri().resolve("/a-2/small"),
                         Arrivals.even(_ -> 100, Duration.ofMillis(55)),
