@@ -25,13 +25,19 @@ import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.netty.pkitesting.X509Bundle;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** grpc-java's client and server on the two sides of the gateway. */
 class GrpcTest extends Http2Contract {
@@ -209,6 +215,100 @@ class GrpcTest extends Http2Contract {
         held.finish(Status.OK);
     }
 
+    @ParameterizedTest
+    @CsvSource({"RESOURCE_EXHAUSTED, true", "UNAVAILABLE, true", "NOT_FOUND, false"})
+    void onlyPushBackCapsTheLimit(Code pastThreeCalls, boolean caps) {
+        startGrpc("pools.app.limit.policy: gradient", "pools.app.limit.max-concurrent: 8");
+        boolean capped = false;
+        for (int round = 0; round < 20 && !capped; round++) {
+            fillTheLimit(pastThreeCalls);
+            capped = limit().gradient().reason().contains("refuses calls");
+        }
+        assertThat(capped).isEqualTo(caps);
+    }
+
+    /** The service answers the first three calls well. */
+    private void fillTheLimit(Code pastThreeCalls) {
+        List<Runnable> answers = new ArrayList<>();
+        while (answers.size() < limit().limit()) {
+            Code code = answers.size() < 3 ? Code.OK : pastThreeCalls;
+            GrpcClient.Call call = client.unary("");
+            GrpcServer.Call served = service.take();
+            answers.add(() -> {
+                served.finish(code.toStatus());
+                call.awaitEnd(code);
+            });
+        }
+        answers.forEach(Runnable::run);
+        awaitInFlight(0);
+    }
+
+    private String[] grpcPool(String setting) {
+        return new String[] {"pools.app.protocol: http2", "pools.app.servers: [" + service.url() + "]", setting};
+    }
+
+    @Test
+    void aBusyStreamCountsAndAnIdleOneGivesItsPermitUp() {
+        startGrpc(ONE_PERMIT, "pools.app.limit.hold-streams: auto");
+        GrpcClient.Call stream = client.unary("");
+        GrpcServer.Call served = service.take();
+        eventually(() -> {
+            served.send("tick");
+            stream.receive();
+            assertThat(limit().streaming()).isEqualTo(1);
+        });
+        assertThat(limit().inFlight()).isEqualTo(1);
+
+        service.echo("");
+        assertThat(client.unary("past the idle stream").answer()).isEqualTo("past the idle stream");
+        assertThat(limit().parked()).isEqualTo(1);
+        served.finish(Status.OK);
+        stream.awaitEnd(Code.OK);
+    }
+
+    @Test
+    void aDrainLetsAStreamFinish() throws Exception {
+        startGrpc();
+        GrpcClient.Call call = client.begin();
+        GrpcServer.Call served = service.take().send("before");
+        assertThat(call.receive()).isEqualTo("before");
+        var drained = beginDrain();
+        awaitClosedPort();
+        call.send("during");
+        served.send(served.receive()).finish(Status.OK);
+        assertThat(call.answer()).isEqualTo("during");
+        drained.get(1, MINUTES);
+    }
+
+    @Test
+    void aPoolLeftAtHttp1FailsCallsWithAStatus() {
+        start("pools.app.servers: [" + service.url() + "]");
+        assertThat(client.unary("").awaitEnd(Code.UNAVAILABLE).getDescription()).startsWith("bad-response");
+    }
+
+    @Test
+    void theExampleFileServesTwoServers() throws Exception {
+        GrpcServer other = closedAfterwards(new GrpcServer()).echo("b");
+        service.echo("a");
+        String example = Files.readString(Path.of("../examples/grpc.yaml"))
+                .replace("http://127.0.0.1:50051", service.url())
+                .replace("http://127.0.0.1:50052", other.url());
+        startFrom(replace(
+                file(),
+                "engine: %s\nlisten: 127.0.0.1:%d\nadmin: 127.0.0.1:%d\n%s"
+                        .formatted(engineName(), proxyPort, adminPort, example)));
+        Set<String> answers = new HashSet<>();
+        eventually(() -> {
+            answers.add(client.begin("shop.Checkout/Pay", CallOptions.DEFAULT, "x-tenant: acme")
+                    .send("!")
+                    .halfClose()
+                    .answer());
+            assertThat(answers).containsOnly("a!", "b!");
+        });
+        assertThat(admin.ask("GET", "/metrics").body())
+                .containsPattern("headgate_grpc_requests_total\\{grpc_status=\"OK\".*route=\"/shop.Checkout\"} [1-9]");
+    }
+
     @Test
     void oneChannelSpreadsOverServersThatBoundTheirStreamsAndRetireTheirConnections() {
         List<String> urls = Stream.of("a", "b")
@@ -236,10 +336,9 @@ class GrpcTest extends Http2Contract {
         service.health.setStatus("shop.Cart", ServingStatus.SERVING);
         awaitHealthy(true);
 
-        String[] pool = {"pools.app.protocol: http2", "pools.app.servers: [" + service.url() + "]"};
-        reload(pool[0], pool[1], "pools.app.health: {grpc: shop.Unknown, every: 50ms}");
+        reload(grpcPool("pools.app.health: {grpc: shop.Unknown, every: 50ms}"));
         awaitHealthy(false);
-        reload(pool[0], pool[1], "pools.app.health: {grpc: '', every: 50ms}");
+        reload(grpcPool("pools.app.health: {grpc: '', every: 50ms}"));
         awaitHealthy(true);
     }
 

@@ -60,7 +60,11 @@ public final class LimitedService implements AutoCloseable {
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(new GrpcServing(stream -> accept(new Job(stream, Work.GRPC, false, true))), new HttpRequestDecoder(Transport.decoding()), new Reader());
+                        channel.pipeline()
+                                .addLast(
+                                        new GrpcServing(stream -> accept(new Job(stream, Work.GRPC, false, true))),
+                                        new HttpRequestDecoder(Transport.decoding()),
+                                        new Reader());
                     }
                 })
                 .bind("127.0.0.1", 0)

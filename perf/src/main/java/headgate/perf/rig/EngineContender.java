@@ -23,7 +23,12 @@ record EngineContender(String label) implements Contender {
                 routes:
                   - {path: %s, limit: {policy: bulkhead, max-concurrent: %d}}
                   - {path: /}
-                """.formatted(setup.service(), setup.grpc() ? "http2" : "http1", 128 * setup.cores(), Work.SLOW.path(), Setup.SLOW_LIMIT);
+                """.formatted(
+                        setup.service(),
+                        setup.grpc() ? "http2" : "http1",
+                        128 * setup.cores(),
+                        Work.SLOW.path(),
+                        Setup.SLOW_LIMIT);
         String tls = setup.tls()
                 .map(it -> "tls: {cert: '%s', key: '%s'}\n".formatted(it.certFile(), it.keyFile()))
                 .orElse("");

@@ -44,7 +44,9 @@ public enum FixedLimits {
                 NativeBaseline.HAPROXY.start(
                         lab,
                         "haproxy-limits.cfg",
-                        Map.of("backends", each(gates, "backend {name}\n  server service {service} maxconn {limit}{protocol}")));
+                        Map.of(
+                                "backends",
+                                each(gates, "backend {name}\n  server service {service} maxconn {limit}{protocol}")));
         };
     }
 
@@ -59,7 +61,8 @@ public enum FixedLimits {
                                 gate.service().getAuthority(),
                                 "limit",
                                 Integer.toString(gate.limit()),
-"protocol", gate.http2() ? " proto h2" : "")))
+                                "protocol",
+                                gate.http2() ? " proto h2" : "")))
                 .collect(Collectors.joining("\n"));
     }
 }

@@ -83,7 +83,9 @@ enum NativeBaseline implements Contender {
                 "processes",
                 workers ? "worker_processes " + setup.cores() : "master_process off",
                 "listen-options",
-                (setup.tls().isPresent() ? " ssl" : "") + (setup.tls().isPresent() || setup.grpc() ? " http2" : "") + (workers ? " reuseport" : ""),
+                (setup.tls().isPresent() ? " ssl" : "")
+                        + (setup.tls().isPresent() || setup.grpc() ? " http2" : "")
+                        + (workers ? " reuseport" : ""),
                 "certificate",
                 setup.tls()
                         .map(it -> "ssl_certificate '%s'; ssl_certificate_key '%s'; ssl_protocols TLSv1.3;"

@@ -63,8 +63,8 @@ record EngineTurn(String name, Headgate gateway) implements OverloadTurn {
             for (int i = 0; i < keys.size(); i++) {
                 String pool = pool(keys.get(i), round);
                 String protocol = keys.get(i).upset().isGrpc() ? "http2" : "http1";
-                pools.append(
-                        "  %s: {servers: ['%s'], protocol: %s, limit: {%s}}\n".formatted(pool, services.get(i), protocol, limit(keys.get(i))));
+                pools.append("  %s: {servers: ['%s'], protocol: %s, limit: {%s}}\n"
+                        .formatted(pool, services.get(i), protocol, limit(keys.get(i))));
                 routes.append("  - {path: /%s, pool: %s}\n".formatted(pool, pool));
             }
         }

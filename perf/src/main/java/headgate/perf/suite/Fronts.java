@@ -36,7 +36,12 @@ final class Fronts implements AutoCloseable {
             if (tls && certificate.isEmpty()) {
                 certificate = Optional.of(Certificate.create(lab));
             }
-            Setup setup = new Setup(service, 1, certificate.filter(_ -> tls), entrant.front() == Front.FRAMEWORK, entrant.front() == Front.GRPC);
+            Setup setup = new Setup(
+                    service,
+                    1,
+                    certificate.filter(_ -> tls),
+                    entrant.front() == Front.FRAMEWORK,
+                    entrant.front() == Front.GRPC);
             proxy = Contender.named(entrant.contender()).start(lab, setup);
             started.put(entrant, proxy);
         }

@@ -1,19 +1,19 @@
 package headgate.perf.suite;
 
 import headgate.perf.load.Arrivals;
+import headgate.perf.load.Grpc;
 import headgate.perf.load.LimitedService;
 import headgate.perf.load.LoadThread;
 import headgate.perf.load.OpenLoop;
 import headgate.perf.load.Outcome;
+import headgate.perf.load.Protocol;
+import headgate.perf.load.Request;
 import headgate.perf.load.Tally;
 import headgate.perf.load.Target;
+import headgate.perf.load.Work;
 import headgate.perf.results.Overload;
 import headgate.perf.results.Overload.Moment;
 import headgate.perf.results.Rounds;
-import headgate.perf.load.Work;
-import headgate.perf.load.Grpc;
-import headgate.perf.load.Request;
-import headgate.perf.load.Protocol;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +46,8 @@ final class OverloadLane implements AutoCloseable {
                     second -> second < changeAt ? flow.rateBefore() : flow.rateAfter(),
                     TICK.multipliedBy(suite.ticks()),
                     loads.size() + 1L);
-            loads.add(OpenLoop.start(thread, target(entrance, flow.work()), arrivals, key.upset().deadline(), spans));
+            loads.add(OpenLoop.start(
+                    thread, target(entrance, flow.work()), arrivals, key.upset().deadline(), spans));
         }
     }
 

@@ -92,7 +92,10 @@ final class RivalsTurn implements OverloadTurn {
         List<LaneKey> own = keys(rival);
         List<FixedLimits.Gate> gates = IntStream.range(0, own.size())
                 .mapToObj(i -> new FixedLimits.Gate(
-                        own.get(i).name(), services.get(i), own.get(i).limit(), own.get(i).upset().isGrpc()))
+                        own.get(i).name(),
+                        services.get(i),
+                        own.get(i).limit(),
+                        own.get(i).upset().isGrpc()))
                 .toList();
         try {
             proxies.put(rival.label(), rival.start(lab, gates));

@@ -1,5 +1,6 @@
 package headgate.perf.suite;
 
+import headgate.perf.load.Grpc;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Protocol;
 import headgate.perf.load.Request;
@@ -9,7 +10,6 @@ import headgate.perf.rig.Headgate;
 import headgate.perf.rig.Setup;
 import java.net.URI;
 import java.time.Duration;
-import headgate.perf.load.Grpc;
 import java.util.List;
 import java.util.stream.Stream;
 

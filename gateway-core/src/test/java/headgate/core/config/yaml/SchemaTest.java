@@ -120,6 +120,7 @@ class SchemaTest {
         Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
                 .matcher(Files.readString(MANUAL)
                         + Files.readString(MANUAL.resolveSibling("routing.md"))
+                        + Files.readString(MANUAL.resolveSibling("grpc.md"))
                         + Files.readString(MANUAL.resolveSibling("bodies.md")))
                 .results()
                 .forEach(block -> texts.add(block.group(1)));
