@@ -59,6 +59,18 @@ class AdminTest extends Contract {
     }
 
     @Test
+    void whatTheParserRefusesIsCounted() {
+        start("clients.max-head: 1KiB");
+        for (String malformed : new String[] {get("/", "no colon"), get("/a b"), "\26\3\1 hello\r\n\r\n"}) {
+            assertThat(fetch(malformed).status()).isEqualTo(400);
+        }
+        assertThat(fetch(get("/", "Cookie: " + "c".repeat(2000))).status()).isEqualTo(431);
+
+        eventually(() -> assertThat(admin.count("reason=\"bad-request\"")).isEqualTo(3));
+        eventually(() -> assertThat(admin.count("reason=\"head-too-large\"")).isOne());
+    }
+
+    @Test
     void proxyPortHasNoAdminRoutes() {
         start();
         for (String path : new String[] {"/status", "/healthz", "/reload", "/actuator/health", "/error"}) {

@@ -159,6 +159,20 @@ class FramingTest extends Contract {
                 "Content-Length: 2\r\nContent-Length: 2");
     }
 
+    @TestFactory
+    Stream<DynamicTest> blanksBeforeAResponseFieldsColonAreRemoved() {
+        start();
+        return each(
+                blanks -> {
+                    var response = relayed(Http.status(200, "X-Edition" + blanks + ": spring", "Content-Length" + blanks + ": 2") + "ab");
+                    response.assertOk("ab");
+                    assertThat(response.head().fields()).contains("X-Edition: spring");
+                },
+                " ",
+                "\t",
+                "  \t ");
+    }
+
     @Test
     void laterMinorVersionIsReadAsTheOneWeKnow() {
         start();

@@ -141,6 +141,24 @@ class PoolTest extends Contract {
     }
 
     @Test
+    void serverThatCutsEveryBodyIsEjected() {
+        server.answer(exchange -> exchange.send(Http.status(200, Http.length(1000)) + "some").wire().close());
+        start(serversAre(server, other), IN_TURN, "pools.app.eject: {after-failures: 3, for: 5m}");
+        for (int n = 0; n < 20; n++) {
+            fetch(get("/"));
+            awaitNoCalls();
+        }
+        assertThat(server.requests()).isEqualTo(3);
+    }
+
+    @Test
+    void idleConnectionIsGivenUpBeforeTheServersKeepAliveTimeout() {
+        start();
+        relayed(Http.status(200, Http.length(0), "Keep-Alive: timeout=1")).assertOk("");
+        eventually(() -> assertThat(server.openConnections()).isZero());
+    }
+
+    @Test
     void ejectedServerComesBack() {
         server.answer(PoolTest::readAndDie);
         start(serversAre(server, other), IN_TURN, "pools.app.eject: {after-failures: 1, for: 200ms}");

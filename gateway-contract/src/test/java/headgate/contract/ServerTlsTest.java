@@ -10,10 +10,14 @@ import headgate.contract.harness.Authority;
 import headgate.contract.harness.Contract;
 import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Http;
+import headgate.contract.harness.Message;
 import headgate.contract.harness.Server;
 import headgate.contract.harness.Tunnel;
 import headgate.contract.harness.Wire;
 import io.netty.pkitesting.X509Bundle;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -86,10 +90,28 @@ class ServerTlsTest extends Contract {
                     Server doubtful = newTlsServer(OWN.server(identities.get(fault), false))
                             .answerWith("trusted");
                     reload(TRUST, serversAre(doubtful));
-                    fetch(get("/")).assertOwn(502, "connect-failed");
+                    Message answer = fetch(get("/"));
+                    answer.assertOwn(502, "connect-failed");
+                    assertThat(answer.head().value("Proxy-Status")).contains("error=tls_certificate_error");
                     assertThat(doubtful.requests()).isZero();
                 },
                 identities.keySet().toArray(String[]::new));
+    }
+
+    @Test
+    void serverWithoutTlsIsNotTakenForOneThatRefuses() {
+        Server plain = newTlsServer(tcp -> {
+            try {
+                tcp.getOutputStream().write(Http.status(400).getBytes(StandardCharsets.US_ASCII));
+                return tcp;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        plain.ignoreConnections();
+        start(TRUST, serversAre(plain));
+
+        assertThat(fetch(get("/")).head().value("Proxy-Status")).contains("error=tls_protocol_error");
     }
 
     @Test

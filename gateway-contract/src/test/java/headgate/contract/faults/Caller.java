@@ -11,6 +11,7 @@ import headgate.contract.harness.Http;
 import headgate.contract.harness.Http2Client;
 import headgate.contract.harness.Message;
 import headgate.contract.harness.Wire;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,6 +30,8 @@ abstract class Caller implements AutoCloseable {
     }
 
     abstract int largestUpload();
+
+    abstract Plan.ClientPart[] parts();
 
     /** Gives the response, or nothing where the plan is to leave before it. */
     abstract Optional<Message> play(Plan plan);
@@ -73,13 +76,25 @@ abstract class Caller implements AutoCloseable {
         }
 
         @Override
+        Plan.ClientPart[] parts() {
+            return Plan.ClientPart.values();
+        }
+
+        @Override
         Optional<Message> play(Plan plan) {
             String request = request(plan);
             Wire wire = wire();
             Wire.untilCut(() -> wire.send(plan.sendsAll() ? request : request.substring(0, request.length() - 10)));
             switch (plan.client) {
-                case WAITS, STALLS_WHILE_SENDING -> {
-                    Message response = response(wire);
+                case HALF_CLOSES -> {
+                    Wire.untilCut(wire::halfClose);
+                    Message response = response(wire, plan);
+                    close();
+                    // In a queue, under cancel, or once the answer has begun, it counts as having left.
+                    return Optional.of(response).filter(Message::whole);
+                }
+                case WAITS, STALLS_WHILE_SENDING, UPGRADES, TALKS_NONSENSE -> {
+                    Message response = response(wire, plan);
                     if (!response.whole() || response.head().value("Connection").equalsIgnoreCase("close")) {
                         close();
                     }
@@ -95,21 +110,37 @@ abstract class Caller implements AutoCloseable {
             return Optional.empty();
         }
 
-        private static Message response(Wire wire) {
+        private static Message response(Wire wire, Plan plan) {
             try {
-                return wire.response();
+                Message first = wire.response();
+                Message last = first.status() == 100 ? wire.response() : first;
+                return last.status() == 101 ? throughTunnel(wire, plan) : last;
             } catch (Cut e) {
                 return NOTHING;
             }
         }
 
+        /** Gives the tunnel's output as if it were a response. */
+        private static Message throughTunnel(Wire wire, Plan plan) {
+            wire.send(plan.tunnelInput()).halfClose();
+            String output = wire.rest();
+            Head head = new Head("HTTP/1.1 200 Tunnel", List.of("Connection: close"));
+            return new Message(head, output, List.of(), output.length() >= plan.responseBody.length());
+        }
+
         private static String request(Plan plan) {
+            String fields = plan.field
+                    + switch (plan.client) {
+                        case UPGRADES -> "\r\nConnection: Upgrade\r\nUpgrade: tcp";
+                        case TALKS_NONSENSE -> "\r\nno colon";
+                        default -> "";
+                    };
             if (!plan.posts) {
-                return Http.get(plan.target());
+                return Http.get(plan.target(), fields);
             }
             return plan.chunkedRequest
-                    ? Http.request("POST", plan.target(), CHUNKED) + chunk(plan.requestBody) + LAST_CHUNK
-                    : Http.request("POST", plan.target(), length(plan.requestBody.length())) + plan.requestBody;
+                    ? Http.request("POST", plan.target(), fields, CHUNKED) + chunk(plan.requestBody) + LAST_CHUNK
+                    : Http.request("POST", plan.target(), fields, length(plan.requestBody.length())) + plan.requestBody;
         }
     }
 
@@ -132,6 +163,12 @@ abstract class Caller implements AutoCloseable {
         }
 
         @Override
+        Plan.ClientPart[] parts() {
+            return EnumSet.range(Plan.ClientPart.WAITS, Plan.ClientPart.STALLS_WHILE_SENDING)
+                    .toArray(Plan.ClientPart[]::new);
+        }
+
+        @Override
         Optional<Message> play(Plan plan) {
             if (++streams % STREAMS_PER_CONNECTION == 0) {
                 close();
@@ -147,7 +184,7 @@ abstract class Caller implements AutoCloseable {
                     return Optional.of(stream.response());
                 }
                 case LEAVES_WHILE_READING -> stream.awaitBody(0);
-                case LEAVES_WHILE_SENDING, LEAVES_WHILE_WAITING -> {}
+                default -> {}
             }
             if (plan.id % 2 == 0) {
                 stream.reset();
@@ -159,11 +196,11 @@ abstract class Caller implements AutoCloseable {
 
         private Http2Client.Stream open(Plan plan) {
             if (!plan.posts) {
-                return client.get(plan.target());
+                return client.get(plan.target(), plan.field);
             }
             var stream = plan.chunkedRequest
-                    ? client.begin("POST", plan.target())
-                    : client.begin("POST", plan.target(), "content-length: " + plan.requestBody.length());
+                    ? client.begin("POST", plan.target(), plan.field)
+                    : client.begin("POST", plan.target(), plan.field, "content-length: " + plan.requestBody.length());
             return plan.sendsAll() ? stream.end(plan.requestBody) : stream.send(plan.requestBody.substring(0, 5));
         }
     }

@@ -5,6 +5,7 @@ import static headgate.contract.harness.Waiting.eventually;
 import static headgate.contract.harness.Waiting.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import headgate.contract.harness.Ballast;
 import headgate.contract.harness.Server;
 import headgate.contract.harness.TlsContract;
 import headgate.contract.harness.Waiting;
@@ -87,7 +88,7 @@ class FaultMixTest extends TlsContract {
         return caller;
     }
 
-    /** Each round kills a server, reloads, and brings the server back, with requests between the steps. */
+    /** Each round kills a server, reloads, and brings the server back. Some then make memory short. */
     private void disturb(List<String> fixed, List<Server> pool) {
         Instant began = Instant.now();
         Duration nextSample = SOAK_SAMPLE;
@@ -101,6 +102,9 @@ class FaultMixTest extends TlsContract {
             reload(settings(fixed, pool));
             awaitRequests();
             victim.start();
+            if (round % 4 == 1) {
+                mix.whileMemoryIsShort(this::awaitRequestsInShortMemory);
+            }
             if (SOAK.isPositive() && since(began).compareTo(nextSample) >= 0) {
                 footprints.add(Footprint.now());
                 System.out.printf(
@@ -108,6 +112,13 @@ class FaultMixTest extends TlsContract {
                         engineName(), since(began).toSeconds(), mix.played(), footprints.getLast());
                 nextSample = nextSample.plus(SOAK_SAMPLE);
             }
+        }
+    }
+
+    private void awaitRequestsInShortMemory() {
+        try (var _ = new Ballast(running.gateway())) {
+            awaitRequests();
+            awaitRequests();
         }
     }
 

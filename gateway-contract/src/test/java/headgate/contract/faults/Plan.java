@@ -11,12 +11,16 @@ final class Plan {
         LEAVES_WHILE_SENDING,
         LEAVES_WHILE_WAITING,
         LEAVES_WHILE_READING,
-        STALLS_WHILE_SENDING
+        STALLS_WHILE_SENDING,
+        HALF_CLOSES,
+        UPGRADES,
+        TALKS_NONSENSE
     }
 
     enum ServerPart {
         ANSWERS,
         ANSWERS_THEN_CLOSES,
+        ANSWERS_ODDLY,
         RESETS,
         STALLS,
         TALKS_NONSENSE,
@@ -27,26 +31,34 @@ final class Plan {
     private static final String NOISE = Http.noise(150_000);
     private static final int[] SIZES = {0, 0, 100, 100, 100, 3000, 3000, 3000, 20_000, 40_000, 150_000};
 
+    static final String LOGIN = "authorization: NTLM token";
+    static final String EXPECT = "expect: 100-continue";
+    private static final String[] FIELDS = {LOGIN, EXPECT, "cookie: " + "c".repeat(20_000)};
+
     final long id;
+    final Caller caller;
     final ClientPart client;
     final ServerPart server;
     final boolean posts;
     final boolean chunkedRequest;
     final boolean chunkedResponse;
+    final String field;
     final String requestBody;
     final String responseBody;
     final AtomicInteger arrivals = new AtomicInteger();
     volatile boolean serverBeganItsAnswer;
 
-    /** About one client in seven and one server in seven misbehave. */
-    Plan(long id, Random random, int largestUpload) {
+    /** About one client in five and one server in seven do something unusual. */
+    Plan(long id, Random random, Caller caller) {
         this.id = id;
-        client = random.nextInt(6) == 0 ? pick(random, ClientPart.values()) : ClientPart.WAITS;
+        this.caller = caller;
+        client = random.nextInt(4) == 0 ? pick(random, caller.parts()) : ClientPart.WAITS;
         server = random.nextInt(6) == 0 ? pick(random, ServerPart.values()) : ServerPart.ANSWERS;
         posts = random.nextBoolean() || client == ClientPart.LEAVES_WHILE_SENDING || stalls();
         chunkedRequest = posts && random.nextBoolean();
         chunkedResponse = random.nextBoolean();
-        requestBody = posts ? body(random, largestUpload) : "";
+        field = random.nextInt(12) == 0 ? pick(random, FIELDS) : "accept: */*";
+        requestBody = posts ? body(random, caller.largestUpload()) : "";
         responseBody = body(random, Integer.MAX_VALUE);
     }
 
@@ -59,11 +71,16 @@ final class Plan {
     }
 
     boolean serverAnswersWhole() {
-        return server == ServerPart.ANSWERS || server == ServerPart.ANSWERS_THEN_CLOSES;
+        return server == ServerPart.ANSWERS || server == ServerPart.ANSWERS_THEN_CLOSES || server == ServerPart.ANSWERS_ODDLY;
     }
 
     boolean serverStalls() {
         return server == ServerPart.STALLS || server == ServerPart.STALLS_MID_BODY;
+    }
+
+    /** What the client sends through a tunnel before it ends its input. */
+    String tunnelInput() {
+        return "input of request " + id;
     }
 
     String method() {
@@ -86,11 +103,12 @@ final class Plan {
 
     @Override
     public String toString() {
-        return "%s %s: the client %s (%d bytes, chunked %s), the server %s (%d bytes, chunked %s)"
+        return "%s %s: the client %s (%.16s, %d bytes, chunked %s), the server %s (%d bytes, chunked %s)"
                 .formatted(
                         method(),
                         target(),
                         client,
+                        field,
                         requestBody.length(),
                         chunkedRequest,
                         server,

@@ -19,6 +19,16 @@ public record Admin(int port) {
         return JsonMapper.shared().readTree(ask("GET", "/status").body());
     }
 
+    /** The sum of the counters that have this label. */
+    public long count(String label) {
+        return ask("GET", "/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.contains("_total{") && line.contains(label))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
+    }
+
     /** A figure of the limit of the pool {@code app}. */
     public int limit(String figure) {
         return status().requiredAt("/pools/app/limit/" + figure).asInt();
