@@ -18,6 +18,7 @@ import headgate.contract.harness.Tunnel;
 import headgate.contract.harness.Waiting;
 import headgate.contract.harness.Wire;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -40,16 +41,30 @@ class HalfCloseTest extends TlsContract {
                 post("/", LARGE),
                 request("POST", "/", CHUNKED) + chunk("tea") + LAST_CHUNK)) {
             Wire client = client(secure);
-            Waiting.spawn(() -> client.send(request).halfClose());
+            var sent = CompletableFuture.runAsync(() -> client.send(request).halfClose(), Waiting::spawn);
             Exchange exchange = server.take();
             assertThat(exchange.request().whole()).isTrue();
-            awaitEndOfInput(secure);
+            sent.join();
 
             Waiting.spawn(() -> exchange.ok(LARGE));
 
             client.response().assertOk(LARGE);
             client.assertEnds();
         }
+    }
+
+    /** A quick server's head can overtake the end of the client's input. */
+    @Test
+    void answerThatHasBegunGoesOn() {
+        start();
+        String body = noise(8_000_000);
+        server.answerWith(body);
+        Wire client = connectWithSmallWindow().send(get("/"));
+        var head = client.head();
+
+        client.halfClose();
+
+        client.body(head).assertOk(body);
     }
 
     @Test
@@ -114,14 +129,6 @@ class HalfCloseTest extends TlsContract {
         Waiting.spawn(() -> second.send(LARGE).close());
         assertThat(digest(first.rest())).isEqualTo(digest(LARGE));
         first.close();
-    }
-
-    /** The gateway shows nothing of it. A request that came later and was answered makes it very likely. */
-    private void awaitEndOfInput(boolean secure) {
-        try (Wire later = client(secure).send(get("/later"))) {
-            server.take("/later").ok("");
-            later.response().assertOk("");
-        }
     }
 
     private void begin(boolean secure) {

@@ -90,7 +90,7 @@ abstract class Caller implements AutoCloseable {
                     Wire.untilCut(wire::halfClose);
                     Message response = response(wire, plan);
                     close();
-                    // In a queue, under cancel, or once the answer has begun, it counts as having left.
+                    // In a queue or under cancel it counts as having left.
                     return Optional.of(response).filter(Message::whole);
                 }
                 case WAITS, STALLS_WHILE_SENDING, UPGRADES, TALKS_NONSENSE -> {

@@ -158,7 +158,7 @@ final class FaultMix {
     }
 
     private void judgeHead(Exchange exchange, Plan plan) {
-        if (plan.client == Plan.ClientPart.TALKS_NONSENSE || !exchange.head().fields().contains(plan.field)) {
+        if (plan.client == Plan.ClientPart.TALKS_NONSENSE || exchange.head().fields().stream().noneMatch(plan.field::equalsIgnoreCase)) {
             lies.add(plan + ": the server got " + exchange.head().names());
         }
         Caller user = plan.field.equals(Plan.LOGIN) ? logins.putIfAbsent(exchange.wire(), plan.caller) : logins.get(exchange.wire());

@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>The client of a stream may be silent, and may read at any pace, but must take something within {@code
  *       stall-timeout}. A stream that is silent both ways for {@code timeouts.stall} ends.
  *   <li>The client's own deadline ends any wait but one for the client to take the response.
+ *   <li>A client that ends its input within the response has left, once the server is silent for 300 ms.
  *   <li>A call ends at once when a body backs up and the memory budget has no room for it.
  * </ul>
  */
 public final class Deadlines {
     /** What {@link #nanosLeft} gives while no rule runs. */
     public static final long NEVER = Long.MAX_VALUE;
+
+    private static final long DOUBT_NANOS = 300_000_000;
 
     private enum Stage {
         /** No server is involved. */
@@ -52,6 +55,7 @@ public final class Deadlines {
     private long clientDeadline;
     private volatile boolean hasClientDeadline;
     private volatile boolean stream;
+    private volatile boolean clientInDoubt;
 
     private volatile CallTiming timing = CallTiming.NONE;
     private volatile Stage stage = Stage.LOCAL;
@@ -98,7 +102,7 @@ public final class Deadlines {
             return 0;
         }
         long now = clock.getAsLong();
-        return Math.min(clientDeadlineLeft(now), Math.min(clientLeft(now), serverLeft(now)));
+        return Math.min(Math.min(clientDeadlineLeft(now), doubtLeft(now)), Math.min(clientLeft(now), serverLeft(now)));
     }
 
     /** Why the call must fail now, or null if it may go on. */
@@ -109,6 +113,9 @@ public final class Deadlines {
         long now = clock.getAsLong();
         if (clientDeadlineLeft(now) <= 0) {
             return Failure.DEADLINE_EXCEEDED;
+        }
+        if (doubtLeft(now) <= 0) {
+            return Failure.CLIENT_GONE;
         }
         if (clientLeft(now) <= 0) {
             return Failure.CLIENT_TIMEOUT;
@@ -125,6 +132,12 @@ public final class Deadlines {
 
     private long clientDeadlineLeft(long now) {
         return hasClientDeadline ? clientDeadline - now : NEVER;
+    }
+
+    private long doubtLeft(long now) {
+        return clientInDoubt && stage == Stage.RESPONDED && fromServer.isWaiting()
+                ? DOUBT_NANOS - fromServer.waitedNanos(now)
+                : NEVER;
     }
 
     private long clientLeft(long now) {
@@ -224,6 +237,11 @@ public final class Deadlines {
     synchronized void responded(long now) {
         fromServer.moved(1, now);
         stage = Stage.RESPONDED;
+    }
+
+    /** The client may have closed. Only a write would tell, and a silent server gives nothing to write. */
+    void doubtClient() {
+        clientInDoubt = true;
     }
 
     /** The call is a WebSocket, an event stream or the like, which may stay open for as long as both sides want. */

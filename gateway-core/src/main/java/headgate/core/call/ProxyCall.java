@@ -570,8 +570,10 @@ public final class ProxyCall implements AutoCloseable {
      */
     public boolean clientEndedInput() {
         inputEnded = true;
-        boolean leaves = permits != null && (queued || response != null || !holdsForClient());
-        if (!leaves && attempt != null && notes.status == 0) {
+        boolean leaves = permits != null && (queued || !holdsForClient() || (response != null && !isRelayingBody()));
+        if (response != null) {
+            deadlines.doubtClient();
+        } else if (!leaves && attempt != null && notes.status == 0) {
             countAbandoned();
         }
         return leaves;

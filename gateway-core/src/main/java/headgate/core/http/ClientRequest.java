@@ -125,7 +125,7 @@ public final class ClientRequest {
     @Nullable
     String upgrade() {
         String offer = facts.upgrade;
-        if (offer == null || !facts.upgrading || head.protocol() != Protocol.HTTP_1_1 || framing() != Framing.NONE) {
+        if (offer == null || !facts.upgrading || head.protocol() != Protocol.HTTP_1_1) {
             return null;
         }
         // A tunnel that carries HTTP would let later requests pass every route and limit.

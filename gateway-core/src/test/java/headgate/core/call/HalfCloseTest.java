@@ -5,6 +5,7 @@ import static headgate.core.call.Rig.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.core.http.Protocol;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -22,6 +23,22 @@ class HalfCloseTest {
         ProxyCall call = rig.sent("/");
         assertThat(call.clientEndedInput()).isFalse();
         assertThat(call.responded(204, Protocol.HTTP_1_1, fields())).isInstanceOf(Step.Relay.class);
+    }
+
+    @Test
+    void withinTheResponseItHasLeftOnceTheServerIsSilent() throws Exception {
+        rig.start(pool(""));
+        ProxyCall call = rig.sent("/");
+        call.responded(200, Protocol.HTTP_1_1, fields("Content-Length: 9"));
+        call.deadlines().fromServer().waiting(true);
+
+        assertThat(call.clientEndedInput()).isFalse();
+        rig.pass(Duration.ofMillis(299));
+        call.downloaded(1);
+        rig.pass(Duration.ofMillis(299));
+        assertThat(call.deadlines().expired()).isNull();
+        rig.pass(Duration.ofMillis(1));
+        assertThat(call.deadlines().expired()).isEqualTo(Failure.CLIENT_GONE);
     }
 
     @Test

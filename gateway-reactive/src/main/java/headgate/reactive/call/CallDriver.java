@@ -256,7 +256,9 @@ public final class CallDriver {
 
     /** True if a client that ends its input now counts as having left. */
     public boolean clientEndedInput() {
-        return over || awaitsServerOnly || call.clientEndedInput();
+        boolean hasLeft = over || awaitsServerOnly || call.clientEndedInput();
+        watch.update();
+        return hasLeft;
     }
 
     /** The client has gone, or the listener no longer wants this call. Safe to repeat. */
