@@ -32,7 +32,6 @@ public final class Inlet {
     private volatile int held;
     private boolean paused;
     private volatile State state = State.OPEN;
-    private volatile @Nullable Exception failure;
     private volatile boolean closing;
     private volatile Runnable listener = () -> {};
 
@@ -68,11 +67,6 @@ public final class Inlet {
     /** True if the end was not the peer's orderly one. */
     public boolean broken() {
         return state == State.BROKEN;
-    }
-
-    /** What broke it, if a read did. */
-    public @Nullable Exception failure() {
-        return failure;
     }
 
     /** True if it is open, with nothing to take. */
@@ -261,7 +255,6 @@ public final class Inlet {
             }
             return Math.max(0, count);
         } catch (IOException | IllegalStateException e) {
-            failure = e;
             state = State.BROKEN;
             return 0;
         }

@@ -5,6 +5,7 @@ import java.security.GeneralSecurityException;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import org.xnio.OptionMap;
 import org.xnio.StreamConnection;
@@ -22,6 +23,16 @@ public final class Tls {
         SslConnection connection = tls.wrapExistingConnection(socket, OptionMap.EMPTY, engine.getUseClientMode());
         UndertowXnioSsl.getSslConduit(connection).setSslEngine(engine);
         return connection;
+    }
+
+    /** Undertow closes a connection whose handshake fails, and drops the cause. The engine repeats it if asked to go on. */
+    public static SSLException handshakeFailure(SSLEngine closed) {
+        try {
+            closed.beginHandshake();
+            return new SSLException("The server closed the connection");
+        } catch (SSLException cause) {
+            return cause;
+        }
     }
 
     /** Undertow insists on making an engine of its own, which is replaced before its first use. */

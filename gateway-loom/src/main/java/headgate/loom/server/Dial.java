@@ -119,10 +119,7 @@ final class Dial {
         tls.getHandshakeSetter().set(_ -> loop.execute(() -> end(link, null)));
         link.inlet.listen(() -> {
             if (link.inlet.ended()) {
-                end(
-                        null,
-                        Objects.requireNonNullElseGet(
-                                link.inlet.failure(), () -> new SSLException("The server closed the connection")));
+                end(null, Tls.handshakeFailure(Objects.requireNonNull(engine)));
             }
         });
         try {
