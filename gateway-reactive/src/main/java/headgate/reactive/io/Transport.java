@@ -44,7 +44,7 @@ public enum Transport {
 
         @Override
         public IoHandlerFactory handlers() {
-            return EpollIoHandler.newFactory();
+            return EpollWatcher.newFactory();
         }
 
         @Override
