@@ -178,6 +178,15 @@ class BodyTest extends Contract {
     }
 
     @Test
+    void slowClientGetsLongChunksWhole() {
+        start();
+        String body = noise(1_500_000);
+        server.answer(exchange -> exchange.finish(Http.status(200, CHUNKED) + chunk(body) + chunk(body) + LAST_CHUNK));
+
+        connectWithSmallWindow().fetch(get("/")).assertOk(body + body);
+    }
+
+    @Test
     void continueIsSentOnlyOnceAdmitted() {
         start(ONE_PERMIT);
         Wire first = send(get("/first"));

@@ -164,7 +164,9 @@ class FramingTest extends Contract {
         start();
         return each(
                 blanks -> {
-                    var response = relayed(Http.status(200, "X-Edition" + blanks + ": spring", "Content-Length" + blanks + ": 2") + "ab");
+                    var response = relayed(
+                            Http.status(200, "X-Edition" + blanks + ": spring", "Content-Length" + blanks + ": 2")
+                                    + "ab");
                     response.assertOk("ab");
                     assertThat(response.head().fields()).contains("X-Edition: spring");
                 },

@@ -57,7 +57,7 @@ class HalfCloseTest extends TlsContract {
     @Test
     void answerThatHasBegunGoesOn() {
         start();
-        String body = noise(8_000_000);
+        String body = noise(2_000_000);
         server.answerWith(body);
         Wire client = connectWithSmallWindow().send(get("/"));
         var head = client.head();

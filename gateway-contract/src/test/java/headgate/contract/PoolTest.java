@@ -142,7 +142,9 @@ class PoolTest extends Contract {
 
     @Test
     void serverThatCutsEveryBodyIsEjected() {
-        server.answer(exchange -> exchange.send(Http.status(200, Http.length(1000)) + "some").wire().close());
+        server.answer(exchange -> exchange.send(Http.status(200, Http.length(1000)) + "some")
+                .wire()
+                .close());
         start(serversAre(server, other), IN_TURN, "pools.app.eject: {after-failures: 3, for: 5m}");
         for (int n = 0; n < 20; n++) {
             fetch(get("/"));

@@ -158,10 +158,13 @@ final class FaultMix {
     }
 
     private void judgeHead(Exchange exchange, Plan plan) {
-        if (plan.client == Plan.ClientPart.TALKS_NONSENSE || exchange.head().fields().stream().noneMatch(plan.field::equalsIgnoreCase)) {
+        if (plan.client == Plan.ClientPart.TALKS_NONSENSE
+                || exchange.head().fields().stream().noneMatch(plan.field::equalsIgnoreCase)) {
             lies.add(plan + ": the server got " + exchange.head().names());
         }
-        Caller user = plan.field.equals(Plan.LOGIN) ? logins.putIfAbsent(exchange.wire(), plan.caller) : logins.get(exchange.wire());
+        Caller user = plan.field.equals(Plan.LOGIN)
+                ? logins.putIfAbsent(exchange.wire(), plan.caller)
+                : logins.get(exchange.wire());
         if (user != null && !user.equals(plan.caller)) {
             lies.add(plan + ": came on a connection that another client has logged in");
         }
@@ -170,7 +173,9 @@ final class FaultMix {
     /** The output comes only after the input has ended. */
     private static void tunnel(Exchange exchange, Plan plan) {
         try (Wire wire = exchange.wire()) {
-            if (wire.send(Http.status(101, "Connection: Upgrade", "Upgrade: tcp")).rest().equals(plan.tunnelInput())) {
+            if (wire.send(Http.status(101, "Connection: Upgrade", "Upgrade: tcp"))
+                    .rest()
+                    .equals(plan.tunnelInput())) {
                 wire.send(plan.responseBody);
             }
         }

@@ -71,7 +71,9 @@ final class Plan {
     }
 
     boolean serverAnswersWhole() {
-        return server == ServerPart.ANSWERS || server == ServerPart.ANSWERS_THEN_CLOSES || server == ServerPart.ANSWERS_ODDLY;
+        return server == ServerPart.ANSWERS
+                || server == ServerPart.ANSWERS_THEN_CLOSES
+                || server == ServerPart.ANSWERS_ODDLY;
     }
 
     boolean serverStalls() {

@@ -177,7 +177,7 @@ public abstract class ClientExchange {
         awaitsRoom = true;
         try {
             int count = 1;
-            while (count > 0 && piece.hasRemaining()) {
+            while (count > 0 && piece.hasRemaining() && takesMore()) {
                 count = Objects.requireNonNull(sink).write(piece);
             }
         } catch (IOException e) {

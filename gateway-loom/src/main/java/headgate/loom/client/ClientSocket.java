@@ -46,6 +46,14 @@ final class ClientSocket extends StreamConnection {
             return true;
         }
 
+        /**
+         * True if the writer waits for room by itself, so that no write need be refused. After a refusal Undertow expects
+         * the same bytes in one piece again, and ends its chunk in the wrong place otherwise.
+         */
+        default boolean pacesWrites() {
+            return false;
+        }
+
         /** Undertow has closed this socket, or we have. */
         void socketClosed();
     }
@@ -272,7 +280,7 @@ final class ClientSocket extends StreamConnection {
                 throw new ClosedChannelException();
             }
             long count = 0;
-            if (unlessBroken(link.outlet.flushIfFull())) {
+            if (unlessBroken(guard.pacesWrites() || link.outlet.flushIfFull())) {
                 for (int i = offset; i < offset + length; i++) {
                     count += bytes[i].remaining();
                     guard.write(bytes[i]);

@@ -233,6 +233,12 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
     }
 
     @Override
+    public boolean pacesWrites() {
+        Http1Exchange running = current;
+        return running != null && running.isClaimed() && !link.outlet.broken();
+    }
+
+    @Override
     public void socketClosed() {
         if (!over) {
             over = true;
