@@ -62,14 +62,15 @@ record Comparison(Measure measure, Side first, Side second) {
     /** The larger median over the smaller, as in "1.32 times". */
     String factor() {
         String ratio = first.rounds().median() > second.rounds().median()
-                ? Figures.ratio(first.rounds(), second.rounds())
-                : Figures.ratio(second.rounds(), first.rounds());
+                ? Figures.ratio(first.rounds(), second.rounds(), measure.unit())
+                : Figures.ratio(second.rounds(), first.rounds(), measure.unit());
         return ratio.equals(Figures.NONE) ? "a wide margin" : ratio + " times";
     }
 
     /** The first median over the second. Absent where either has none. */
     Optional<String> ratio() {
-        return Optional.of(Figures.ratio(first.rounds(), second.rounds())).filter(ratio -> !ratio.equals(Figures.NONE));
+        return Optional.of(Figures.ratio(first.rounds(), second.rounds(), measure.unit()))
+                .filter(ratio -> !ratio.equals(Figures.NONE));
     }
 
     /** Empty where the gap is clear. */

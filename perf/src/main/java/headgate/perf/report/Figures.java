@@ -14,30 +14,35 @@ final class Figures {
     private Figures() {}
 
     static String number(double value) {
-        return Double.isFinite(value) ? String.format(Locale.ROOT, "%,." + decimals(value) + "f", value) : NONE;
+        return number(value, "");
     }
 
-    /** The value that a reader gets from {@link #number}. */
-    static double asShown(double value) {
-        return Double.isFinite(value) ? Double.parseDouble(number(value).replace(",", "")) : value;
+    private static String number(double value, String unit) {
+        // Rounded to whole microseconds, two costs could differ by the whole margin and look alike.
+        int wholeFrom = unit.equals(Measure.CPU.unit()) ? 100 : 10;
+        int decimals = value >= wholeFrom || value == 0 ? 0 : value >= 1 ? 1 : 2;
+        return Double.isFinite(value) ? String.format(Locale.ROOT, "%,." + decimals + "f", value) : NONE;
     }
 
-    private static int decimals(double value) {
-        return value >= 10 || value == 0 ? 0 : value >= 1 ? 1 : 2;
+    /** The value that a reader gets from a table. */
+    private static double asShown(double value, String unit) {
+        return Double.isFinite(value) ? Double.parseDouble(number(value, unit).replace(",", "")) : value;
     }
 
     static String with(double value, String unit) {
-        return Double.isFinite(value) ? (number(value) + " " + unit).strip().replace(" %", "%") : NONE;
+        return Double.isFinite(value)
+                ? (number(value, unit) + " " + unit).strip().replace(" %", "%")
+                : NONE;
     }
 
     /** The median, with the lowest and highest round in brackets. */
     static String with(Rounds rounds, String unit) {
-        return with(rounds.median(), unit) + (spread(rounds).isEmpty() ? "" : " (" + spread(rounds) + ")");
+        return with(rounds.median(), unit) + (spread(rounds, unit).isEmpty() ? "" : " (" + spread(rounds, unit) + ")");
     }
 
     /** Of the two medians as the tables show them, so that a reader who divides them gets the same. */
-    static String ratio(Rounds above, Rounds below) {
-        double ratio = asShown(above.median()) / asShown(below.median());
+    static String ratio(Rounds above, Rounds below, String unit) {
+        double ratio = asShown(above.median(), unit) / asShown(below.median(), unit);
         return Double.isFinite(ratio) ? String.format(Locale.ROOT, "%.2f", ratio) : NONE;
     }
 
@@ -55,7 +60,7 @@ final class Figures {
     }
 
     static Cell plain(Rounds rounds, String unit) {
-        return new Cell(with(rounds.median(), unit), spread(rounds), Double.NaN, Tone.PLAIN);
+        return new Cell(with(rounds.median(), unit), spread(rounds, unit), Double.NaN, Tone.PLAIN);
     }
 
     static Cell bar(double value, String unit) {
@@ -64,10 +69,10 @@ final class Figures {
 
     /** The median, with the lowest and highest round beside it. */
     static Cell bar(Rounds rounds, String unit) {
-        return new Cell(with(rounds.median(), unit), spread(rounds), rounds.median(), Tone.PLAIN);
+        return new Cell(with(rounds.median(), unit), spread(rounds, unit), rounds.median(), Tone.PLAIN);
     }
 
-    static String spread(Rounds rounds) {
-        return rounds.values().size() < 2 ? "" : number(rounds.low()) + "–" + number(rounds.high());
+    static String spread(Rounds rounds, String unit) {
+        return rounds.values().size() < 2 ? "" : number(rounds.low(), unit) + "–" + number(rounds.high(), unit);
     }
 }

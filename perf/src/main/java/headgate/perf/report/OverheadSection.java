@@ -143,7 +143,7 @@ final class OverheadSection {
     }
 
     private static Cell cell(Percentile at) {
-        return new Cell(Figures.with(at.millis(), "ms"), Figures.spread(at.rounds()), at.millis(), Tone.PLAIN);
+        return new Cell(Figures.with(at.millis(), "ms"), Figures.spread(at.rounds(), "ms"), at.millis(), Tone.PLAIN);
     }
 
     private static String name(Percentile at) {

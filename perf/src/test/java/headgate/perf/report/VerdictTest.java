@@ -24,8 +24,8 @@ class VerdictTest {
     @Test
     void theEngineThatIsCheaperInEveryRoundWins() {
         assertThat(engines(rounds(40, 44, 42), rounds(30, 33, 31)))
-                .contains("engine: reactive. It is ahead by 1.35 times in CPU per request: loom 42 us (40-44),"
-                        + " reactive 31 us (30-33).");
+                .contains("engine: reactive. It is ahead by 1.35 times in CPU per request: loom 42.0 us (40.0-44.0),"
+                        + " reactive 31.0 us (30.0-33.0).");
     }
 
     @Test
@@ -174,7 +174,7 @@ class VerdictTest {
         Rounds nginx = rounds(19, 24, 22.4, 18, 21.6);
 
         assertThat(text(overhead(proxy("loom", loom, loom), proxy("nginx", nginx, nginx))))
-                .contains("29 us (25-38)", "22 us (18-24)", "loom takes 1.32 times the CPU of nginx.");
+                .contains("29.4 us (25.0-38.0)", "21.6 us (18.0-24.0)", "loom takes 1.36 times the CPU of nginx.");
     }
 
     @Test
