@@ -93,6 +93,19 @@ class Http2Test extends TlsContract {
         stream.response().assertOk("stored");
     }
 
+    /** RFC 9113 5.1 allows no frame on a closed stream. */
+    @Test
+    void streamThatEndsWithTrailersIsNotReset() {
+        start();
+        Http2Client client = new Http2Client(connect());
+        var stream = client.get("/");
+        server.take().finish(Http.status(200, CHUNKED) + Http.chunk("body") + "0\r\nX-Checksum: 2\r\n\r\n");
+        assertThat(stream.response().trailers()).containsExactly("x-checksum: 2");
+        awaitNoCalls();
+        client.sync();
+        assertThat(stream.wasReset()).isFalse();
+    }
+
     @Test
     void clientIsToldToContinue() {
         startWithTls();

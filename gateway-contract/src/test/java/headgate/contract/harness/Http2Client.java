@@ -265,6 +265,11 @@ public final class Http2Client {
             write(RST_STREAM, 0, id, int32(CANCEL));
         }
 
+        /** True if the gateway has reset this stream, by the frames read so far. */
+        public boolean wasReset() {
+            return wasReset;
+        }
+
         public List<Integer> awaitInterim() {
             readUntil(() -> !interim.isEmpty() || head != null || wasReset);
             return interim;

@@ -147,7 +147,7 @@ final class Http2Connection extends Http2EventAdapter {
             return;
         }
         // Netty closes a stream just before it reports the last write, which must be heard first.
-        socket.loop.later(exchange::clientLeft);
+        socket.loop.afterReads(exchange::clientLeft);
         if (exchanges.isEmpty() && socket.channel.isActive()) {
             socket.alarm.set((leaving ? WireLimits.LINGER : socket.limits.idleTimeout()).toNanos());
         }

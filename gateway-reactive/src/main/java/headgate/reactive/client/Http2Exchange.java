@@ -38,7 +38,7 @@ final class Http2Exchange extends ClientExchange {
         super(socket);
         this.connection = connection;
         this.stream = stream;
-        this.headers = NettyFields.of(headers).headers();
+        this.headers = NettyFields.ofRequest(headers);
         this.outbox = new Http2Outbox(connection.handler(), stream);
         this.method = Objects.toString(headers.method(), "");
         this.target = Objects.toString(headers.path(), "");
@@ -87,7 +87,7 @@ final class Http2Exchange extends ClientExchange {
         if (!endOfStream) {
             throw Http2Exception.streamError(stream.id(), Http2Error.PROTOCOL_ERROR, "Trailers must end the stream");
         }
-        body().end(NettyFields.of(trailers));
+        body().end(NettyFields.viewOf(trailers));
     }
 
     /** A stream is paused by leaving its window unfilled. */
@@ -142,19 +142,22 @@ final class Http2Exchange extends ClientExchange {
     /** Tells a client that is still sending to stop, and to keep the response (RFC 9113 8.1). */
     @Override
     public void finish() {
-        reset(Http2Error.NO_ERROR);
+        release();
+        if (!body().hasEnded()) {
+            connection.handler().reset(stream, Http2Error.NO_ERROR);
+        }
     }
 
     @Override
     public void abort() {
         // The reset drops what Netty has not yet written.
         socket().channel.flush();
-        reset(Http2Error.INTERNAL_ERROR);
+        release();
+        connection.handler().reset(stream, Http2Error.INTERNAL_ERROR);
     }
 
-    private void reset(Http2Error error) {
+    private void release() {
         body().discard();
         outbox.release();
-        connection.handler().reset(stream, error);
     }
 }

@@ -14,6 +14,10 @@ import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameListener;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.handler.codec.http2.DefaultHttp2Connection;
+import io.netty.handler.codec.http2.DefaultHttp2RemoteFlowController;
+import io.netty.handler.codec.http2.UniformStreamByteDistributor;
+import io.netty.util.AsciiString;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -31,6 +35,8 @@ public final class Http2Handler extends Http2ConnectionHandler {
 
     /** Many times the streams that can be open, so it covers those reset within a round trip. */
     private static final int REMEMBERED_RESETS = 8 * WireLimits.MAX_STREAMS;
+
+    private static final AsciiString REQUEST_ID = AsciiString.cached("x-request-id");
 
     final Loop loop;
     private final Channel channel;
@@ -146,7 +152,14 @@ public final class Http2Handler extends Http2ConnectionHandler {
         }
 
         Http2Handler create(boolean isServer, Http2Settings settings, Http2FrameListener listener, Duration linger) {
-            return server(isServer)
+            var connection = new DefaultHttp2Connection(isServer);
+            // Streams take turns. Netty's default follows the priority tree, which RFC 9113 5.3.2 has retired.
+            var turns = new UniformStreamByteDistributor(connection);
+            turns.minAllocationChunk(Http2CodecUtil.DEFAULT_MAX_FRAME_SIZE);
+            connection.remote().flowController(new DefaultHttp2RemoteFlowController(connection, turns));
+            return connection(connection)
+                    // An id never repeats, and would only push other fields out of HPACK's table.
+                    .headerSensitivityDetector((name, _) -> REQUEST_ID.contentEquals(name))
                     .frameListener(listener)
                     .validateHeaders(true)
                     .validateRequiredPseudoHeaders(true)

@@ -12,6 +12,7 @@ import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +37,15 @@ public final class Http2Outbox extends Outbox {
     }
 
     public void beginResponse(int status, Fields fields) {
-        heldHeaders = new DefaultHttp2Headers(false).status(Integer.toString(status));
+        heldHeaders = new DefaultHttp2Headers(false).status(HttpResponseStatus.valueOf(status).codeAsText());
         fields.forEach(into(heldHeaders));
     }
 
     public void beginRequest(String method, Step.Forward forward) {
         heldHeaders = new DefaultHttp2Headers(false)
-                .method(method)
-                .scheme(forward.endpoint().scheme())
-                .authority(forward.authority())
+                .method(new AsciiString(method))
+                .scheme(new AsciiString(forward.endpoint().scheme()))
+                .authority(new AsciiString(forward.authority()))
                 .path(new AsciiString(forward.target()));
         forward.writeFields(into(heldHeaders));
     }

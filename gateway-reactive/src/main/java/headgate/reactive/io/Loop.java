@@ -51,7 +51,7 @@ public final class Loop {
      * Runs the task once the sockets that are ready have been read. Writes made in a row find their receivers awake and
      * the kernel's code in the CPU's caches. Only for the loop's own thread.
      */
-    void afterReads(Runnable task) {
+    public void afterReads(Runnable task) {
         batch.addLast(task);
         if (!batchScheduled) {
             batchScheduled = true;
@@ -69,7 +69,7 @@ public final class Loop {
         }
     }
 
-    /** What these tasks add waits for the next batch, so that no writer can keep the loop from reading. */
+    /** What these tasks add forms the next batch. */
     private void runBatch() {
         for (int left = batch.size(); left > 0 && !batch.isEmpty(); left--) {
             try {

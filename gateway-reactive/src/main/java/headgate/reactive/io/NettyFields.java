@@ -30,8 +30,8 @@ public record NettyFields(HttpHeaders headers) implements Fields {
                 : null;
     }
 
-    /** The fields as HTTP/1 has them: with a Host, and with no pseudo-headers. */
-    public static NettyFields of(Http2Headers from) {
+    /** A request's fields as HTTP/1 has them: with a Host, and with no pseudo-headers. */
+    public static HttpHeaders ofRequest(Http2Headers from) {
         HttpHeaders headers = UNCHECKED.newHeaders();
         CharSequence authority = from.authority();
         if (authority != null) {
@@ -45,7 +45,18 @@ public record NettyFields(HttpHeaders headers) implements Fields {
                 headers.add(name, line.getValue());
             }
         }
-        return new NettyFields(headers);
+        return headers;
+    }
+
+    /** A response's fields, or trailers, without pseudo-headers. Nothing is copied. */
+    public static Fields viewOf(Http2Headers headers) {
+        return sink -> {
+            for (Map.Entry<CharSequence, CharSequence> line : headers) {
+                if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(line.getKey())) {
+                    sink.add(line.getKey().toString(), line.getValue().toString());
+                }
+            }
+        };
     }
 
     public static @Nullable Fields trailersOf(LastHttpContent last) {

@@ -84,7 +84,7 @@ final class Http2Codec implements ServerCodec {
         if (listener == null || over) {
             return;
         }
-        NettyFields fields = NettyFields.of(headers);
+        Fields fields = NettyFields.viewOf(headers);
         if (hasHead) {
             if (endOfStream) {
                 end(fields);

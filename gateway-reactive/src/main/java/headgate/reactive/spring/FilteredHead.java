@@ -4,6 +4,7 @@ import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
 import java.nio.charset.StandardCharsets;
+import headgate.core.http.Syntax;
 import java.util.List;
 import java.util.Map;
 import org.springframework.http.HttpHeaders;
@@ -39,8 +40,11 @@ record FilteredHead(String method, String target, Protocol protocol, HttpHeaders
 
     /** Text beyond Latin-1 can only be a filter's own, and goes out as UTF-8. Its low bytes alone might end a line. */
     static String oneByteAChar(String value) {
-        return value.chars().allMatch(c -> c <= 0xFF)
-                ? value
-                : new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) > 0xFF) {
+                return Syntax.bytesOf(value);
+            }
+        }
+        return value;
     }
 }
