@@ -7,12 +7,12 @@ import headgate.core.http.Trailers;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Stream;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,8 @@ public final class Http2Outbox extends Outbox {
     }
 
     public void beginResponse(int status, Fields fields) {
-        heldHeaders = new DefaultHttp2Headers(false).status(HttpResponseStatus.valueOf(status).codeAsText());
+        heldHeaders = new DefaultHttp2Headers(false)
+                .status(HttpResponseStatus.valueOf(status).codeAsText());
         fields.forEach(into(heldHeaders));
     }
 

@@ -14,6 +14,7 @@ import headgate.reactive.io.Faults;
 import headgate.reactive.io.Inbox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -84,13 +85,13 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         dispatcher.open.incrementAndGet();
         // No filter, controller or stock route gets a request that the core would refuse for its form.
         Mono<Void> work = isFiltered() && arrival.isRefused(client.connection(), new ClientRequest(client))
-                ? call(client, client::body).flatMap(refusal -> send(() -> refusal))
+                ? call(client, client::body).then(sendAnswer())
                 : dispatcher.handler.handle(request, response);
         work.subscribe(this);
     }
 
-    /** Makes a call, and gives its answer. A call that a filter made before is given up. */
-    Mono<ClientResponse> call(RequestHead head, Supplier<Inbox> body) {
+    /** Makes a call, and completes once there is an {@link #answer}. A call that a filter made before is given up. */
+    Mono<Void> call(RequestHead head, Supplier<Inbox> body) {
         return onLoop(sink -> {
             dropCall();
             Inbox requestBody = body.get();
@@ -109,10 +110,10 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
     }
 
     private final class Call implements CallDriver.Listener {
-        private final MonoSink<ClientResponse> sink;
+        private final MonoSink<Void> sink;
         private boolean hasAnswer;
 
-        Call(MonoSink<ClientResponse> sink) {
+        Call(MonoSink<Void> sink) {
             this.sink = sink;
         }
 
@@ -120,7 +121,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         public void answered(ClientResponse given) {
             hasAnswer = true;
             answer = given;
-            sink.success(given);
+            sink.success();
         }
 
         /** With an answer that is not yet being sent, whoever reads its body meets the failure. */
@@ -152,6 +153,11 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         return taken.inbox();
     }
 
+    /** Sends the call's answer as it is. */
+    Mono<Void> sendAnswer() {
+        return send(() -> Objects.requireNonNull(answer));
+    }
+
     /** Completes once the client's socket has taken the response. If it never does, the filters are cancelled. */
     Mono<Void> send(Supplier<ClientResponse> maker) {
         return onLoop(sink -> {
@@ -175,7 +181,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
         });
     }
 
-    private <T> Mono<T> onLoop(Consumer<MonoSink<T>> work) {
+    private Mono<Void> onLoop(Consumer<MonoSink<Void>> work) {
         return Mono.create(sink -> client.loop().run(() -> {
             try {
                 if (!over) {

@@ -3,8 +3,8 @@ package headgate.reactive.spring;
 import headgate.core.http.FieldSink;
 import headgate.core.http.Protocol;
 import headgate.core.http.RequestHead;
-import java.nio.charset.StandardCharsets;
 import headgate.core.http.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.springframework.http.HttpHeaders;
@@ -15,8 +15,23 @@ import org.springframework.http.HttpHeaders;
  *
  * @param length the body's length, or -1 if it has none or an unknown one
  */
-record FilteredHead(String method, String target, Protocol protocol, HttpHeaders headers, long length, boolean hasBody)
+record FilteredHead(String method, String target, Protocol protocol, List<Line> lines, long length, boolean hasBody)
         implements RequestHead {
+    record Line(String name, String value) {}
+
+    /** Without the fields that frame a body. Spring copies its headers for each pass, and the core makes several. */
+    static List<Line> linesOf(HttpHeaders headers) {
+        List<Line> lines = new ArrayList<>();
+        for (Map.Entry<String, List<String>> field : headers.headerSet()) {
+            String name = field.getKey();
+            if (!name.equalsIgnoreCase(HttpHeaders.CONTENT_LENGTH)
+                    && !name.equalsIgnoreCase(HttpHeaders.TRANSFER_ENCODING)) {
+                field.getValue().forEach(value -> lines.add(new Line(name, oneByteAChar(value))));
+            }
+        }
+        return lines;
+    }
+
     @Override
     public boolean streamContinues() {
         return hasBody && protocol == Protocol.HTTP_2;
@@ -24,13 +39,7 @@ record FilteredHead(String method, String target, Protocol protocol, HttpHeaders
 
     @Override
     public void forEach(FieldSink sink) {
-        for (Map.Entry<String, List<String>> field : headers.headerSet()) {
-            String name = field.getKey();
-            if (!name.equalsIgnoreCase(HttpHeaders.CONTENT_LENGTH)
-                    && !name.equalsIgnoreCase(HttpHeaders.TRANSFER_ENCODING)) {
-                field.getValue().forEach(value -> sink.add(name, oneByteAChar(value)));
-            }
-        }
+        lines.forEach(line -> sink.add(line.name, line.value));
         if (length >= 0) {
             sink.add(HttpHeaders.CONTENT_LENGTH, Long.toString(length));
         } else if (hasBody && protocol != Protocol.HTTP_2) {

@@ -1,9 +1,12 @@
 package headgate.reactive.spring;
 
+import headgate.core.http.Fields;
 import headgate.reactive.client.ClientExchange;
 import headgate.reactive.client.ClientResponse;
 import java.net.URI;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
@@ -41,7 +44,7 @@ final class ProxyFilter implements GlobalFilter, Ordered {
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Dispatch dispatch = Dispatch.behind(exchange);
         if (!dispatch.isFiltered()) {
-            return dispatch.call(dispatch.client(), dispatch.client()::body).then();
+            return dispatch.call(dispatch.client(), dispatch.client()::body);
         }
         URI url = exchange.getAttribute(ServerWebExchangeUtils.GATEWAY_REQUEST_URL_ATTR);
         if (ServerWebExchangeUtils.isAlreadyRouted(exchange) || (url != null && !Pools.hasScheme(url))) {
@@ -49,15 +52,12 @@ final class ProxyFilter implements GlobalFilter, Ordered {
         }
         boolean urlWasSet = url != null && !url.equals(exchange.getAttribute(ROUTE_URL));
         removeAnswerHeaders(exchange);
-        return call(
-                        dispatch,
-                        exchange,
-                        url != null && urlWasSet ? url : exchange.getRequest().getURI())
-                .doOnNext(answer -> showHead(answer, exchange))
-                .then();
+        URI uri = url != null && urlWasSet ? url : exchange.getRequest().getURI();
+        return call(dispatch, exchange, uri)
+                .then(Mono.fromRunnable(() -> showHead(Objects.requireNonNull(dispatch.answer()), exchange)));
     }
 
-    private Mono<ClientResponse> call(Dispatch dispatch, ServerWebExchange exchange, URI uri) {
+    private Mono<Void> call(Dispatch dispatch, ServerWebExchange exchange, URI uri) {
         ClientExchange client = dispatch.client();
         SpringRequest original = dispatch.request();
         ServerHttpRequest request = exchange.getRequest();
@@ -78,7 +78,7 @@ final class ProxyFilter implements GlobalFilter, Ordered {
                         : request.getMethod().name(),
                 RequestUri.target(client.target(), original.getURI(), uri),
                 client.protocol(),
-                HttpHeadersFilter.filterRequest(headersFilters, exchange),
+                FilteredHead.linesOf(HttpHeadersFilter.filterRequest(headersFilters, exchange)),
                 length,
                 length > 0 || (length < 0 && open));
         return dispatch.call(
@@ -87,17 +87,29 @@ final class ProxyFilter implements GlobalFilter, Ordered {
 
     /** Sets what the stock routing filter does, since stock filters such as Retry and ModifyResponseBody rely on it. */
     private void showHead(ClientResponse answer, ServerWebExchange exchange) {
-        HttpHeaders received = new HttpHeaders();
-        answer.fields().forEach(received::add);
-        String type = received.getFirst(HttpHeaders.CONTENT_TYPE);
+        exchange.getResponse().setRawStatusCode(answer.status());
+        HttpHeaders shown = exchange.getResponse().getHeaders();
+        Set<String> names = new HashSet<>();
+        exchange.getAttributes().put(ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES, names);
+        String type = answer.fields().first(HttpHeaders.CONTENT_TYPE);
         if (StringUtils.hasLength(type)) {
             exchange.getAttributes().put(ServerWebExchangeUtils.ORIGINAL_RESPONSE_CONTENT_TYPE_ATTR, type);
         }
-        exchange.getResponse().setRawStatusCode(answer.status());
+        filtered(answer.fields(), exchange).forEach((name, value) -> {
+            names.add(name);
+            shown.add(name, value);
+        });
+    }
+
+    private Fields filtered(Fields fields, ServerWebExchange exchange) {
+        if (headersFilters.isEmpty()) {
+            return fields;
+        }
+        HttpHeaders received = new HttpHeaders();
+        fields.forEach(received::add);
         HttpHeaders headers =
                 HttpHeadersFilter.filter(headersFilters, received, exchange, HttpHeadersFilter.Type.RESPONSE);
-        exchange.getAttributes().put(ServerWebExchangeUtils.CLIENT_RESPONSE_HEADER_NAMES, headers.headerNames());
-        exchange.getResponse().getHeaders().addAll(headers);
+        return sink -> headers.forEach((name, values) -> values.forEach(value -> sink.add(name, value)));
     }
 
     /** Takes the headers of an answer that will not be sent out of the response. */

@@ -2,7 +2,6 @@ package headgate.reactive.spring;
 
 import headgate.reactive.client.ClientResponse;
 import java.util.List;
-import java.util.Objects;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
 import org.springframework.cloud.gateway.filter.NettyWriteResponseFilter;
@@ -36,7 +35,7 @@ final class ResponseFilter implements GlobalFilter, Ordered {
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Dispatch dispatch = Dispatch.behind(exchange);
         if (!dispatch.isFiltered()) {
-            return chain.filter(exchange).then(dispatch.send(() -> Objects.requireNonNull(dispatch.answer())));
+            return chain.filter(exchange).then(dispatch.sendAnswer());
         }
         return chain.filter(exchange)
                 .then(Mono.defer(() -> write(dispatch, exchange)))
