@@ -16,7 +16,7 @@ public final class Spool implements BodyPipe {
     /** A body up to this size never touches the disk. */
     private static final int IN_MEMORY = WireLimits.READ_AHEAD;
 
-    private static final int LOADED_AHEAD = 2;
+    private static final int LOADED_AHEAD = 4;
 
     /** What spilling holds beyond an ordinary body's backlog: the loaded pieces, and those the engine has taken. */
     private static final int SPILL_MEMORY = (LOADED_AHEAD + 1) * PIECE;
@@ -142,8 +142,9 @@ public final class Spool implements BodyPipe {
         }
     }
 
+    /** It waits until there are several pieces to read or write, since the change of threads costs more than one. */
     private void startWork() {
-        if (!working && (wantsRead() || wantsWrite())) {
+        if (!working && ((loaded.size() <= 1 && wantsRead()) || (newestSize > IN_MEMORY && wantsWrite()))) {
             working = true;
             area.threads.execute(this::work);
         }
@@ -171,14 +172,13 @@ public final class Spool implements BodyPipe {
     private void work() {
         for (int step = 0; step < STEPS_PER_TURN; step++) {
             Runnable next = nextWork();
-            if (next != null) {
-                next.run();
-            }
-            takeWake().run();
             if (next == null) {
+                takeWake().run();
                 return;
             }
+            next.run();
         }
+        takeWake().run();
         area.threads.execute(this::work);
     }
 

@@ -55,9 +55,12 @@ final class BodyPipes {
         return new Step.BufferBody(upload, request.expectsContinue());
     }
 
-    /** Returns how many bytes that makes. */
-    long buffered(int bytes) {
+    void buffered(int bytes) {
         bufferedBytes += bytes;
+    }
+
+    /** How much of the request's body was read before admission. */
+    long bufferedBytes() {
         return bufferedBytes;
     }
 

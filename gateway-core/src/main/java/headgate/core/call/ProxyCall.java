@@ -185,7 +185,8 @@ public final class ProxyCall implements AutoCloseable {
     /** Call it for each piece of a {@link Step.BufferBody}. False means {@link Failure#BODY_TOO_LARGE}. */
     public boolean buffered(int bytes) {
         deadlines.fromClient().moved(bytes);
-        return !bodies.isTooLarge(requireNonNull(pipes).buffered(bytes));
+        requireNonNull(pipes).buffered(bytes);
+        return !bodies.isTooLarge(pipes.bufferedBytes());
     }
 
     /** Ends a {@link Step.BufferBody}. {@code whole} is false if the pipe is full and the client has more to send. */
@@ -631,6 +632,7 @@ public final class ProxyCall implements AutoCloseable {
             release();
             if (pipes != null) {
                 pipes.close();
+                notes.requestBytes = Math.max(notes.requestBytes, pipes.bufferedBytes());
             }
             bodies.release();
             memory.close();

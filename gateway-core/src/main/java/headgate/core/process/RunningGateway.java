@@ -61,9 +61,10 @@ public final class RunningGateway implements AutoCloseable {
         gateway = started;
         closers.push(gateway::close);
         telemetry.watch(gateway::status);
-        admin = bind("admin", config::admin, () -> AdminPort.start(started, telemetry));
+        admin = bind("--admin or `admin:`", config::admin, () -> AdminPort.start(started, telemetry));
         closers.push(admin::close);
-        proxy = bind("listen", () -> firstUnbound(started), () -> engine.start(started));
+        String listenKeys = config.listeners().size() == 1 ? "--listen or `listen:`" : "`listen:`";
+        proxy = bind(listenKeys, () -> firstUnbound(started), () -> engine.start(started));
         closers.push(proxy::close);
         proxyAddress = proxy.address();
         closers.push(new DelayProbe(gateway.traffic(), proxy)::close);
@@ -203,7 +204,7 @@ public final class RunningGateway implements AutoCloseable {
                 .address();
     }
 
-    private static <T> T bind(String key, Supplier<InetSocketAddress> failed, Binding<T> binding)
+    private static <T> T bind(String keys, Supplier<InetSocketAddress> failed, Binding<T> binding)
             throws IOException, ConfigException {
         try {
             return binding.bind();
@@ -211,8 +212,8 @@ public final class RunningGateway implements AutoCloseable {
             InetSocketAddress address = failed.get();
             String where = address.getHostString() + ":" + address.getPort();
             throw new IOException(
-                    "cannot open " + where + " (" + e.getMessage() + "); choose another address with --" + key + " or `"
-                            + key + ":` in the file",
+                    "cannot open " + where + " (" + e.getMessage() + "); choose another address with " + keys
+                            + " in the file",
                     e);
         }
     }
