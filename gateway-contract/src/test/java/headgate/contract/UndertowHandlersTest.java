@@ -3,6 +3,7 @@ package headgate.contract;
 import static headgate.contract.harness.Http.CHUNKED;
 import static headgate.contract.harness.Http.LAST_CHUNK;
 import static headgate.contract.harness.Http.chunk;
+import static headgate.contract.harness.Http.digest;
 import static headgate.contract.harness.Http.get;
 import static headgate.contract.harness.Http.length;
 import static headgate.contract.harness.Http.noise;
@@ -133,6 +134,22 @@ class UndertowHandlersTest extends TlsContract {
         assertThat(response.head().value("Content-Encoding")).isEqualTo("gzip");
         var body = new GZIPInputStream(new ByteArrayInputStream(response.body().getBytes(ISO_8859_1)));
         assertThat(new String(body.readAllBytes(), ISO_8859_1)).isEqualTo(text);
+    }
+
+    @Test
+    void usersHandlerMayBlockOnItsVirtualThread() {
+        replace(folder.resolve("handlers.conf"), "path('/echo') -> echo");
+        start("undertow-handlers: handlers.conf");
+        String large = noise(3_000_000);
+        Message response =
+                connectWithSmallWindow().sendInBackground(post("/echo", large)).response();
+        assertThat(digest(response.body())).isEqualTo(digest(large));
+        assertThat(response.head().value("X-Virtual")).isEqualTo("true");
+
+        Http2Client client = new Http2Client(connect());
+        var stream = client.begin("POST", "/echo").send("one ");
+        client.sync();
+        stream.end("two").response().assertOk("one two");
     }
 
     @Test

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at one server: the request out, and the response back. The upload moves on whenever the thread wakes. */
 final class ServerExchange {
-    /** A virtual thread that never waits is never preempted, so a fast transfer yields after this many pieces. */
-    private static final int PIECES_PER_TURN = 32;
-
     private final CallDriver driver;
     private final ProxyCall call;
     private final ClientExchange client;
@@ -39,7 +36,7 @@ final class ServerExchange {
         this.client = driver.client;
         this.forward = forward;
         this.codec = codec;
-        this.upload = new Upload(call, driver.body, codec, forward.framing() != Framing.NONE);
+        this.upload = new Upload(call, driver.alarm, driver.body, codec, forward.framing() != Framing.NONE);
     }
 
     Step forward() throws TransferException {
@@ -71,7 +68,6 @@ final class ServerExchange {
         }
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // See PIECES_PER_TURN.
     Step relay(Step.Relay relay) throws TransferException {
         ResponseHead response = Objects.requireNonNull(head);
         Download download = driver.download;
@@ -83,7 +79,7 @@ final class ServerExchange {
         codec.expectBody(relay.response());
         client.startResponse(
                 response.status(), response.phrase(), relay::writeFields, relay.framing(), relay.closesClient());
-        for (int pieces = 0; !codec.ended(); ) {
+        while (!codec.ended()) {
             upload.move();
             boolean wanted = download.hasRoom();
             ByteBuffer piece = wanted ? read() : null;
@@ -95,9 +91,7 @@ final class ServerExchange {
                 } finally {
                     codec.used();
                 }
-                if (++pieces % PIECES_PER_TURN == 0) {
-                    Thread.yield();
-                }
+                driver.alarm.shareCarrier();
             } else if (!codec.ended()) {
                 download.flush();
                 if (wanted || !download.hasRoom()) {

@@ -37,7 +37,7 @@ final class Tunnel {
         }
     }
 
-    private static final class Flow {
+    private final class Flow {
         private final Inlet from;
         private final Outlet to;
         private final Leg reading;
@@ -66,6 +66,7 @@ final class Tunnel {
                 if (piece != null) {
                     counter.accept(piece.remaining());
                     to.add(piece).flush();
+                    alarm.shareCarrier();
                 } else if (inputEnded && from.broken()) {
                     throw new TransferException(whenBroken);
                 } else if (inputEnded) {

@@ -2,12 +2,14 @@ package headgate.loom.call;
 
 import headgate.core.call.Deadlines;
 import headgate.core.call.ProxyCall;
+import headgate.loom.io.Alarm;
 import headgate.loom.io.TransferException;
 import headgate.loom.server.ServerCodec;
 
 /** Passes a request's body to one server, as fast as both sides allow. It never waits. */
 final class Upload {
     private final ProxyCall call;
+    private final Alarm alarm;
     private final RequestBody body;
     private final ServerCodec server;
     private final boolean hasBody;
@@ -15,8 +17,9 @@ final class Upload {
     private boolean whole;
     private boolean flushed;
 
-    Upload(ProxyCall call, RequestBody body, ServerCodec server, boolean hasBody) {
+    Upload(ProxyCall call, Alarm alarm, RequestBody body, ServerCodec server, boolean hasBody) {
         this.call = call;
+        this.alarm = alarm;
         this.body = body;
         this.server = server;
         this.hasBody = hasBody;
@@ -38,6 +41,7 @@ final class Upload {
                     call.requestSent();
                     server.endRequest(body.trailers());
                 }
+                alarm.shareCarrier();
                 continue;
             }
             boolean taken = server.flush() || !hasBody;

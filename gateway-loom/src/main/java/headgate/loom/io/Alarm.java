@@ -10,11 +10,14 @@ import org.jspecify.annotations.Nullable;
  * all of those things again. A ring that comes before the wait is not lost.
  */
 public final class Alarm implements Loop.Member {
+    private static final int PIECES_PER_TURN = 32;
+
     private final Loop loop;
     private final Deadlines deadlines;
     private final Runnable unpark = this::unpark;
     private volatile boolean rung;
     private volatile @Nullable Thread parked;
+    private int pieces;
 
     public Alarm(Loop loop, Deadlines deadlines) {
         this.loop = loop;
@@ -52,6 +55,14 @@ public final class Alarm implements Loop.Member {
     /** Waits for a ring that is sure to come, whatever the deadlines say. */
     public void awaitRing() {
         park(Deadlines.NEVER);
+    }
+
+    /** Call it for each piece that is moved. A virtual thread that never waits is never preempted, so it yields here. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    public void shareCarrier() {
+        if (++pieces % PIECES_PER_TURN == 0) {
+            Thread.yield();
+        }
     }
 
     /** One alarm of each call is a member of its loop, and is rung shortly before a distant deadline. */
