@@ -6,7 +6,6 @@ import headgate.core.http.ClientRequest;
 import headgate.limits.CallTimer;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
-import headgate.limits.Policy;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class CallTiming {
 
     private static @Nullable CallTimer timer(LimitConfig limit, Permit permit, ClientRequest request) {
         boolean parks = limit.holdStreams() == HoldStreams.AUTO;
-        if (!parks && limit.spec().policy() != Policy.GRADIENT) {
+        if (!parks && LimitConfig.isFixed(limit.spec())) {
             return null;
         }
         CallTimer timer = permit.time(request.head().method() + " " + request.originForm());

@@ -1,6 +1,7 @@
 package headgate.core.config;
 
 import headgate.limits.LimitSpec;
+import headgate.limits.Policy;
 import java.util.OptionalInt;
 
 /**
@@ -9,6 +10,11 @@ import java.util.OptionalInt;
  * @param perServer the most calls at each of a pool's servers
  */
 public record LimitConfig(LimitSpec spec, FairBy fairBy, HoldStreams holdStreams, OptionalInt perServer) {
+
+    /** The other policies learn from answers. Even {@code none} does, for the gradient that may follow it. */
+    public static boolean isFixed(LimitSpec spec) {
+        return spec.policy() == Policy.BULKHEAD || spec.policy() == Policy.SEMAPHORE;
+    }
 
     /** When a call that stays open counts against the limit. */
     public enum HoldStreams {

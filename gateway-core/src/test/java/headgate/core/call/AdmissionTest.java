@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.core.http.Protocol;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +34,31 @@ class AdmissionTest {
         call.close();
         call.close();
         assertThat(rig.ended).containsExactly("200 - true");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"text/plain", "text/event-stream"})
+    void aGradientThatTakesOverADrowningServiceStartsFromItsLastCalmLevel(String type) throws Exception {
+        rig.start(pool("limit: {policy: none}"));
+        answerTogether(3, 20, type, Duration.ofMillis(50));
+        answerTogether(40, 1, type, Duration.ofMillis(900));
+        rig.reload(pool("limit: {policy: gradient}"));
+        assertThat(rig.limit().limit()).isEqualTo(3);
+    }
+
+    private void answerTogether(int count, int rounds, String type, Duration work) {
+        for (int round = 0; round < rounds; round++) {
+            List<ProxyCall> calls =
+                    Stream.generate(() -> rig.sent("/")).limit(count).toList();
+            calls.forEach(call -> call.responded(
+                    200, Protocol.HTTP_1_1, fields("Content-Type: " + type, "Transfer-Encoding: chunked")));
+            rig.pass(work);
+            for (ProxyCall call : calls) {
+                call.serverFinished();
+                call.finished();
+                call.close();
+            }
+        }
     }
 
     @Test

@@ -41,7 +41,7 @@ final class LimitReader {
         Integer cap = limit.optional("per-server", Form.atLeast(1));
         OptionalInt perServer = cap == null ? OptionalInt.empty() : OptionalInt.of(cap);
         checkScope(limit, spec.scope());
-        HoldStreams usual = spec.policy() == Policy.GRADIENT ? HoldStreams.AUTO : HoldStreams.FALSE;
+        HoldStreams usual = LimitConfig.isFixed(spec) ? HoldStreams.FALSE : HoldStreams.AUTO;
         LimitConfig config = new LimitConfig(
                 spec, keyedBy(limit, "fair-by"), limit.get("hold-streams", HOLD_STREAMS, usual), perServer);
         if (!(config.fairBy() instanceof FairBy.None) && refusesWithoutQueue(config)) {
