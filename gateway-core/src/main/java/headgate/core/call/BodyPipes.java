@@ -99,7 +99,7 @@ final class BodyPipes {
             return plain;
         }
         Compression compression = compress ? new Compression(request, status, response, plain.fields()) : null;
-        boolean gzips = compression != null && compression.isWanted() && takeMemory(GzipPipe.MEMORY);
+        boolean gzips = compression != null && compression.isWanted() && memory.takeOptional(GzipPipe.MEMORY);
         boolean isSmall = response.framing() == Framing.NONE
                 || (response.framing() == Framing.LENGTH && response.length() <= WireLimits.READ_AHEAD);
         if (gzips || (sizes.response() > 0 && !isSmall)) {
@@ -134,10 +134,6 @@ final class BodyPipes {
     }
 
     private Spool spool(long capacity) {
-        return new Spool(area, spill, capacity, this::takeMemory);
-    }
-
-    private boolean takeMemory(long bytes) {
-        return memory.takeForCopy(bytes, bytes);
+        return new Spool(area, spill, capacity, bytes -> memory.takeForCopy(bytes, bytes));
     }
 }

@@ -124,6 +124,11 @@ final class CallMemory {
         return take(more, Use.forSize(size));
     }
 
+    /** Takes only from a budget that has plenty left. It goes back as a copy's does. */
+    synchronized boolean takeOptional(long bytes) {
+        return take(bytes, Use.OPTIONAL);
+    }
+
     synchronized void giveBackCopy(long bytes) {
         giveBack(bytes);
     }

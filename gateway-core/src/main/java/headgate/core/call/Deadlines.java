@@ -55,6 +55,7 @@ public final class Deadlines {
     private long clientDeadline;
     private volatile boolean hasClientDeadline;
     private volatile boolean stream;
+    private volatile boolean readsServerAhead;
     private volatile boolean clientInDoubt;
 
     private volatile CallTiming timing = CallTiming.NONE;
@@ -170,6 +171,9 @@ public final class Deadlines {
     }
 
     private long stallLeft(Leg leg, long now) {
+        if (readsServerAhead && leg.equals(fromServer) && leg.isWaiting()) {
+            return stallNanos - Math.min(leg.waitedNanos(now), now - toServer.lastMovedAt());
+        }
         if (!leg.isWaiting() || toClient.isWaiting()) {
             return NEVER;
         }
@@ -248,6 +252,11 @@ public final class Deadlines {
     void becomeStream() {
         stream = true;
         toClient.dropQuota();
+    }
+
+    /** The response goes into a pipe, so a server that is waited on is not held up by the client. */
+    void readServerAhead() {
+        readsServerAhead = true;
     }
 
     /** Nothing more is wanted of the server or of the request: all that is left is for the client to take the rest. */

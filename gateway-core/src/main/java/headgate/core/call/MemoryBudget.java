@@ -9,6 +9,8 @@ import headgate.core.concurrent.Quota;
 public final class MemoryBudget {
     /** What memory is wanted for, and how many sixteenths of the budget may be in use for it to be given. */
     enum Use {
+        /** Compressors, which a response can do without. */
+        OPTIONAL(6),
         /** Bodies, and heads of unusual size. */
         BULK(11),
         ORDINARY(14),

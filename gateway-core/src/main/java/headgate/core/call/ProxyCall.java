@@ -412,7 +412,14 @@ public final class ProxyCall implements AutoCloseable {
                 && (checked.framing() == Framing.CHUNKED || checked.framing() == Framing.UNTIL_CLOSE);
         var relay = new Step.Relay(
                 checked, relayed, checked.framing(), null, clientProtocol, endsByClosing || closesClient());
-        return pipes == null ? relay : pipes.relay(relay, status);
+        if (pipes == null) {
+            return relay;
+        }
+        Step.Relay piped = pipes.relay(relay, status);
+        if (pipes.pipesResponse()) {
+            deadlines.readServerAhead();
+        }
+        return piped;
     }
 
     /** Call it with the response's trailers, before {@link #serverFinished}. */

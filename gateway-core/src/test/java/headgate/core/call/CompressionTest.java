@@ -93,7 +93,7 @@ class CompressionTest {
     }
 
     @Test
-    void withoutMemoryForACompressorTheBodyGoesPlain() {
+    void compressorsLeaveMemoryForOtherBodies() {
         rig.gateway.traffic().memory().fitTo(0, 0);
         List<Boolean> compressed = Stream.generate(() -> rig.open("GET", "/", GZIP))
                 .limit(30)
@@ -101,6 +101,10 @@ class CompressionTest {
                 .toList();
 
         assertThat(compressed).startsWith(true).endsWith(false);
+        assertThat(relay(rig.open("GET", "/"), 200, "Content-Length: 1000000").length())
+                .isEqualTo(1_000_000);
+        MemoryBudget memory = rig.gateway.traffic().memory();
+        assertThat(memory.held()).isLessThan(memory.max() / 2);
     }
 
     private static Step.Relay relay(ProxyCall call, int status, String... lines) {

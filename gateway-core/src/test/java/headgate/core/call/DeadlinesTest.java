@@ -50,6 +50,19 @@ class DeadlinesTest {
     }
 
     @Test
+    void aSlowClientDoesNotHideTheStallOfAServerThatIsBuffered() {
+        rig.reload(rig.yaml.replace("timeouts:", "buffer: {response: 1MiB}, timeouts:"));
+        call = rig.sent("/");
+        deadlines = call.deadlines();
+        responded("Transfer-Encoding: chunked");
+        deadlines.toClient().waiting(true);
+        rig.pass(ofSeconds(3));
+        deadlines.toClient().moved(1000);
+
+        expiresAfter(ofSeconds(2), Failure.SERVER_TIMEOUT);
+    }
+
+    @Test
     void connectingIsTimed() {
         connecting("GET");
         expiresAfter(ofSeconds(1), Failure.CONNECT_TIMEOUT);
