@@ -4,14 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import headgate.core.config.PoolConfig;
 import headgate.core.http.ClientRequest;
-import headgate.core.http.ErrorPage;
 import headgate.core.http.Fields;
 import headgate.core.http.Forwarding;
 import headgate.core.http.Framing;
-import headgate.core.http.Grpc;
-import headgate.core.http.GrpcStatus;
 import headgate.core.http.OwnAnswer;
-import headgate.core.http.Problem;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
 import headgate.core.http.Redirect;
@@ -20,7 +16,6 @@ import headgate.core.http.ServerResponse;
 import headgate.core.observe.CallObserver;
 import headgate.core.routing.Router;
 import headgate.limits.Admission;
-import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Refusal;
 import headgate.limits.Ticket;
@@ -67,11 +62,9 @@ public final class ProxyCall implements AutoCloseable {
     /** The client has had its answer, and the call only waits for the server to finish. */
     private boolean answeredEarly;
 
-    /** The response is a gRPC call's, whose outcome comes with its trailers. */
-    private boolean awaitsGrpcStatus;
+    /** From the first attempt on. */
+    private @Nullable CallOutcome outcome;
 
-    private boolean cutWithTrailers;
-    private boolean timingFinished;
     private boolean closed;
 
     /** Only towards an HTTP/2 server. */
@@ -132,24 +125,9 @@ public final class ProxyCall implements AutoCloseable {
         edits = rules.edits().under(match.prefix());
         target = match.target();
         notes.trace.routed(rules.config(), route == null ? null : route.pool().name());
-        if (client.surplus) {
-            return reply(Reason.TOO_MANY_CONNECTIONS);
-        }
-        if (tooLate) {
-            return reply(Reason.DRAINING);
-        }
-        if (memory.isStarved()) {
-            return reply(Reason.MEMORY_EXHAUSTED);
-        }
-        if (!rules.config().allows(forwarding.client())) {
-            return reply(Reason.FORBIDDEN);
-        }
-        RateLimit rate = rules.rateLimit();
-        notes.rate = rate == null ? null : rate.judge(request, forwarding);
-        if (notes.rate != null && notes.rate.refused()) {
-            String seconds = Long.toString(notes.rate.retryAfterSeconds());
-            OwnAnswer problem = Problem.of(Reason.RATE_LIMITED).answer(forwarding.requestId());
-            return answer(Reason.RATE_LIMITED, problem.plus("Retry-After", seconds));
+        Reason refusal = screen(rules);
+        if (refusal != null) {
+            return reply(refusal);
         }
         if (route == null) {
             return answer(null, rules.answer(request, forwarding, match));
@@ -180,6 +158,25 @@ public final class ProxyCall implements AutoCloseable {
         }
         Step buffer = pipes == null ? null : pipes.bufferRequest();
         return buffer == null ? admit() : buffer;
+    }
+
+    /** The refusals that come before any body is read or permit asked for. */
+    private @Nullable Reason screen(RouteRules rules) {
+        if (client.surplus) {
+            return Reason.TOO_MANY_CONNECTIONS;
+        }
+        if (tooLate) {
+            return Reason.DRAINING;
+        }
+        if (memory.isStarved()) {
+            return Reason.MEMORY_EXHAUSTED;
+        }
+        if (!rules.config().allows(forwarding.client())) {
+            return Reason.FORBIDDEN;
+        }
+        RateLimit rate = rules.rateLimit();
+        notes.rate = rate == null ? null : rate.judge(request, forwarding);
+        return notes.rate != null && notes.rate.refused() ? Reason.RATE_LIMITED : null;
     }
 
     /** Call it for each piece of a {@link Step.BufferBody}. False means {@link Failure#BODY_TOO_LARGE}. */
@@ -288,6 +285,7 @@ public final class ProxyCall implements AutoCloseable {
         if (notes.attempt == null) {
             timing = requireNonNull(permits).startTiming();
             deadlines.reportPausesTo(timing);
+            outcome = new CallOutcome(notes, timing, clientDeadline, traffic.clock);
         }
         if (next.endpoint().isHttp2()) {
             deadlines.connectingHttp2(requireNonNull(route).timeouts(), traffic.now());
@@ -376,20 +374,12 @@ public final class ProxyCall implements AutoCloseable {
         if (status < 500) {
             current.server.working(notes.serverNanos);
         }
-        timing.received();
-        if (!request.isGrpc()) {
-            judge(status, now);
-        } else if (status != 200) {
-            notes.grpcStatus = GrpcStatus.ofHttp(status);
-            judge(status, now);
-        } else {
-            awaitsGrpcStatus = true;
-            trailers(fields);
-        }
+        requireNonNull(outcome).responded(status, fields, request.isGrpc());
         if (answeredEarly) {
             return finished();
         }
         if (clientGone) {
+            outcome.endedAtHead();
             return abort();
         }
         memory.responded(checked, checked.isStream());
@@ -424,12 +414,7 @@ public final class ProxyCall implements AutoCloseable {
 
     /** Call it with the response's trailers, before {@link #serverFinished}. */
     public void trailers(Fields trailers) {
-        GrpcStatus status = awaitsGrpcStatus ? GrpcStatus.in(trailers) : null;
-        if (status != null) {
-            awaitsGrpcStatus = false;
-            notes.grpcStatus = status;
-            judge(status.likeHttp(), traffic.now());
-        }
+        requireNonNull(outcome).trailers(trailers);
     }
 
     /**
@@ -437,54 +422,13 @@ public final class ProxyCall implements AutoCloseable {
      * off, so that a gRPC client learns why.
      */
     public @Nullable Fields abortTrailers() {
-        Reason reason = notes.reason;
-        return reason != null && cutWithTrailers ? Grpc.trailers(reason) : null;
-    }
-
-    /** Tells the server's record and the limits how the call went. */
-    private void judge(int status, long now) {
-        // A server that gives up at the client's deadline has not failed.
-        boolean gaveUp = status >= 500 && clientDeadline != null && (status == 504 || clientDeadline.hasPassed(now));
-        if (!gaveUp) {
-            requireNonNull(attempt).server.answered(status);
-        }
-        Outcome outcome = gaveUp ? Outcome.FAILED : outcomeOf(status);
-        // The work may come after the head, so a good call is timed until its body flows or ends.
-        if (outcome != Outcome.SUCCESS || status == 101 || answeredEarly || clientGone) {
-            finishTiming(outcome);
-        }
+        return outcome == null ? null : outcome.trailersOfCut();
     }
 
     private void dropSentBody() {
         if (resends != null) {
             resends.body.drop();
         }
-    }
-
-    /** Tells the limits and the balancer how the call went. Only the first report counts. */
-    private void finishTiming(Outcome outcome) {
-        Attempt current = attempt;
-        if (timingFinished || current == null) {
-            return;
-        }
-        timingFinished = true;
-        timing.finish(outcome);
-        long latency = timing.latencyNanos(notes.serverNanos);
-        if (latency >= 0 && (outcome == Outcome.SUCCESS || outcome == Outcome.TIMED_OUT)) {
-            current.server.took(latency, traffic.now());
-        }
-    }
-
-    /** A failure counts as latency only if it took long, so a client that leaves early teaches nothing. */
-    private static Outcome outcomeOf(Failure failure) {
-        return failure == Failure.SERVER_TIMEOUT ? Outcome.TIMED_OUT : Outcome.FAILED;
-    }
-
-    private static Outcome outcomeOf(int status) {
-        if (status == 503 || status == 429) {
-            return Outcome.OVERLOADED;
-        }
-        return status >= 500 ? Outcome.FAILED : Outcome.SUCCESS;
     }
 
     /**
@@ -498,7 +442,7 @@ public final class ProxyCall implements AutoCloseable {
     /** The response's last byte has been read. Call it before waiting on the client, since it frees the permit. */
     public void serverFinished() {
         requireNonNull(attempt).server.finishedBody();
-        finishTiming(Outcome.SUCCESS);
+        requireNonNull(outcome).succeeded();
         release();
     }
 
@@ -518,7 +462,7 @@ public final class ProxyCall implements AutoCloseable {
         // Most clients that end their input have closed, and nothing tells them from the others.
         notes.complete = !inputEnded;
         if (response != null) {
-            finishTiming(Outcome.SUCCESS);
+            requireNonNull(outcome).succeeded();
         }
         release();
         return Step.Done.DONE;
@@ -535,14 +479,11 @@ public final class ProxyCall implements AutoCloseable {
                 requireNonNull(attempt).cutBody(failure, traffic.now());
             }
             notes.reason = notes.reason == null ? failure.reason : notes.reason;
-            if (awaitsGrpcStatus && failure.reason != null) {
-                notes.grpcStatus = GrpcStatus.of(failure.reason);
-                // Trailers would wait behind the data that a stalled client is not taking.
-                cutWithTrailers = request.head().protocol() == Protocol.HTTP_2
-                        && !deadlines.toClient().isWaiting();
-            }
             if (response != null) {
-                finishTiming(outcomeOf(failure));
+                // Trailers would wait behind the data that a stalled client is not taking.
+                boolean takesTrailers = request.head().protocol() == Protocol.HTTP_2
+                        && !deadlines.toClient().isWaiting();
+                requireNonNull(outcome).cut(failure, takesTrailers);
             }
             return abort();
         }
@@ -559,8 +500,8 @@ public final class ProxyCall implements AutoCloseable {
             if (next != null) {
                 return findSlot(next);
             }
-            if (failure.serversFault || failure == Failure.DEADLINE_EXCEEDED) {
-                finishTiming(outcomeOf(failure));
+            if (outcome != null && (failure.serversFault || failure == Failure.DEADLINE_EXCEEDED)) {
+                outcome.failed(failure);
             }
         }
         if (answeredEarly) {
@@ -660,13 +601,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private Step answer(Reason reason) {
-        if (request.isGrpc()) {
-            notes.grpcStatus = GrpcStatus.of(reason);
-            return answer(reason, Grpc.trailersOnly(reason, forwarding.requestId()));
-        }
-        OwnAnswer problem = Problem.of(reason).answer(forwarding.requestId());
-        ErrorPage page = snapshot.errorPage();
-        return answer(reason, page == null ? problem : page.inPlaceOf(problem, request));
+        return answer(reason, OwnReplies.to(request, forwarding, reason, notes, snapshot.errorPage()));
     }
 
     private Step answer(@Nullable Reason reason, OwnAnswer own) {

@@ -40,6 +40,15 @@ class RateLimitTest {
     }
 
     @Test
+    void aGrpcCallIsRefusedWithAGrpcStatus() throws ConfigException {
+        rig.start(file("rate: 1/m"));
+        ask("/login");
+
+        var call = rig.open("POST", "/login", "Content-Type: application/grpc");
+        assertThat(Rig.lines(((Step.Reply) call.start())::writeFields)).contains("grpc-status: 14");
+    }
+
+    @Test
     void anIpv6ClientIsItsWholeNetwork() throws ConfigException {
         rig.start(file("rate: 1/m, by: client-ip"));
 
