@@ -259,13 +259,19 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
         Http1Exchange running = current;
         if (running != null) {
             running.sweepHandlers();
-        } else if (!over && now - deadline >= 0) {
-            if (begun()) {
+        } else if (isLate(now)) {
+            // It may be this thread that is late, as when a crowd connects, and not the client.
+            link.inlet.fill();
+            if (isLate(now) && begun()) {
                 refuse(Reason.CLIENT_TIMEOUT);
-            } else {
+            } else if (isLate(now)) {
                 closeGently();
             }
         }
+    }
+
+    private boolean isLate(long now) {
+        return current == null && !over && now - deadline >= 0;
     }
 
     /** Without a head there is no exchange and no call. */

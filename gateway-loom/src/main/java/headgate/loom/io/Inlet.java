@@ -220,7 +220,8 @@ public final class Inlet {
         });
     }
 
-    private void fill() {
+    /** Reads, and runs the listener. Call it on the I/O thread. */
+    public void fill() {
         synchronized (this) {
             // One read empties a socket, but yields only one TLS record.
             boolean more = read();
