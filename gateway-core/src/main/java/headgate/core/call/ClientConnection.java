@@ -26,7 +26,7 @@ public final class ClientConnection {
 
     private final AtomicInteger count;
     private final MemoryBudget memory;
-    private final int ownBytes;
+    private int ownBytes;
     private @Nullable ProxyHeader proxyHeader;
     private volatile long inputBytes;
     private boolean closed;
@@ -75,6 +75,13 @@ public final class ClientConnection {
      */
     public boolean holdsInput(long bytes) {
         return bytes == inputBytes || resizeInput(bytes);
+    }
+
+    /** Takes what HTTP/2's tables and buffers need. Returns false if the budget has no room: close the socket. */
+    public synchronized boolean beginsHttp2() {
+        boolean granted = !closed && memory.tryTake(ConnectionLimit.HTTP2_BYTES, MemoryBudget.Use.REFUSAL);
+        ownBytes += granted ? ConnectionLimit.HTTP2_BYTES : 0;
+        return granted;
     }
 
     private synchronized boolean resizeInput(long bytes) {

@@ -11,6 +11,7 @@ public final class ConnectionLimit {
     static final int PLAIN_BYTES = 4 << 10;
 
     static final int TLS_BYTES = 24 << 10;
+    static final int HTTP2_BYTES = 16 << 10;
 
     /** Connections past the limit that may stay long enough to hear why. Further ones are just closed. */
     private static final int MAX_SURPLUS = 1024;

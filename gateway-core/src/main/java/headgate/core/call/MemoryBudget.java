@@ -46,6 +46,7 @@ public final class MemoryBudget {
     private long direct = heap;
     private int entries;
     private volatile long max;
+    private volatile boolean overdrawn;
 
     MemoryBudget() {
         resize();
@@ -77,11 +78,31 @@ public final class MemoryBudget {
         return held.used();
     }
 
-    boolean tryTake(long bytes, Use use) {
-        return held.tryTake(bytes, max / 16 * use.sixteenths);
+    /** False while an engine must read only small pieces ahead of their use. */
+    public boolean allowsReadAhead() {
+        if (overdrawn && held.used() < bound(Use.BULK)) {
+            overdrawn = false;
+        }
+        return !overdrawn;
     }
 
-    void giveBack(long bytes) {
+    /** Counts bytes that have been read already, and so cannot be refused. */
+    public void takeForReadAhead(long bytes) {
+        if (!tryTake(bytes, Use.BULK)) {
+            held.take(bytes);
+            overdrawn = true;
+        }
+    }
+
+    boolean tryTake(long bytes, Use use) {
+        return held.tryTake(bytes, bound(use));
+    }
+
+    private long bound(Use use) {
+        return max / 16 * use.sixteenths;
+    }
+
+    public void giveBack(long bytes) {
         held.giveBack(bytes);
     }
 }

@@ -300,6 +300,13 @@ public final class ProxyCall implements AutoCloseable {
         return next;
     }
 
+    /** While there is no connection to the server, call it as the request's body arrives, with all that has. */
+    public void holdsUnsent(long bytes) {
+        if (bytes > MemoryBudget.Use.SMALL) {
+            memory.upload.backedUp(true);
+        }
+    }
+
     /** Call it just before the first request byte is written. */
     public void connected(boolean reused) {
         requireNonNull(attempt).connected(reused);

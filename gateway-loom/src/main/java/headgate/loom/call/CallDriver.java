@@ -142,6 +142,7 @@ final class CallDriver {
         requireClient();
         ServerCodec codec = servers.connect(forward, alarm, () -> {
             requireClient();
+            call.holdsUnsent(client.received());
             alarm.await();
         });
         server = new ServerExchange(this, forward, codec);

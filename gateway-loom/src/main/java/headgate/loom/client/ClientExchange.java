@@ -220,7 +220,7 @@ public abstract class ClientExchange {
     abstract boolean bodyArrivedWhole();
 
     /** How many bytes of the request's body have arrived. */
-    abstract long received();
+    public abstract long received();
 
     abstract void sendContinue();
 

@@ -175,6 +175,7 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
     void awaitNext() {
         deadline = System.nanoTime() + listener.limits.idleTimeout().toNanos();
         idle = true;
+        client.connection().holdsInput(0);
         current = null;
         if (!over && !link.inlet.quiet()) {
             link.loop.execute(this::arrived);

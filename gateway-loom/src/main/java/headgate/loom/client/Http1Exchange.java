@@ -1,5 +1,6 @@
 package headgate.loom.client;
 
+import headgate.core.call.Failure;
 import headgate.core.http.Fields;
 import headgate.core.http.Framing;
 import headgate.core.http.Protocol;
@@ -48,6 +49,9 @@ final class Http1Exchange extends ClientExchange {
     int supplyBody(ByteBuffer into) throws TransferException {
         ByteBuffer piece = into.hasRemaining() ? body.take(into.remaining()) : null;
         int count = piece == null ? 0 : piece.remaining();
+        if (!client.connection().holdsInput(body.memory())) {
+            throw new TransferException(Failure.MEMORY_EXHAUSTED);
+        }
         if (piece != null) {
             into.put(piece);
             link.inlet.release();
@@ -128,7 +132,7 @@ final class Http1Exchange extends ClientExchange {
     }
 
     @Override
-    long received() {
+    public long received() {
         return received;
     }
 

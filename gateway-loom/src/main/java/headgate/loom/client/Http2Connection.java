@@ -71,6 +71,12 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
 
     /** @param prefaceSeen how many bytes of the client's preface have been taken from the inlet */
     void start(int prefaceSeen) {
+        if (!client.connection().beginsHttp2()) {
+            listener.gateway.refused(client.connection(), Reason.MEMORY_EXHAUSTED);
+            link.inlet.listen(() -> {});
+            link.close();
+            return;
+        }
         BufferPool buffers = link.loop.undertowBuffers;
         channel = new Http2Frames(socket, buffers, this, listener.limits.maxHead(), prefaceSeen);
         HttpHandler root = exchange -> exchange.dispatch(SameThreadExecutor.INSTANCE, () -> opened(exchange));

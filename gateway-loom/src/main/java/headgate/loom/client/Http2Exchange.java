@@ -99,7 +99,7 @@ final class Http2Exchange extends ClientExchange {
     }
 
     @Override
-    long received() {
+    public long received() {
         return received;
     }
 

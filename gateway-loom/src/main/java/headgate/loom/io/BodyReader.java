@@ -82,6 +82,11 @@ public final class BodyReader {
         return place == Place.END;
     }
 
+    /** About how much memory its trailers hold. */
+    public long memory() {
+        return trailers == null ? 0 : trailers.memory();
+    }
+
     public Fields trailers() {
         return trailers == null ? FieldList.NONE : trailers.fields();
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Bytes that wait to be used, in pooled buffers. It holds no buffer while it is empty. Its owner does the locking. */
 public final class ByteQueue {
     /** Fewer bytes than this get an array of their own size if they may have to wait. */
-    private static final int SMALL = 4 * 1024;
+    static final int SMALL = 4 * 1024;
 
     private static final int SMALLEST = 256;
 

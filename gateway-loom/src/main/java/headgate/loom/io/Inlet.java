@@ -17,6 +17,9 @@ import org.xnio.channels.StreamSourceChannel;
 public final class Inlet {
     public static final int CAPACITY = 32 * 1024;
 
+    /** So much is part of a connection's fixed cost. More counts against the memory budget, and is read only if it has room. */
+    private static final int UNCOUNTED = ByteQueue.SMALL - 1;
+
     private enum State {
         OPEN,
         ENDED,
@@ -31,6 +34,7 @@ public final class Inlet {
     private @Nullable ByteBuffer bulk;
     private volatile int held;
     private boolean paused;
+    private boolean counted;
     private volatile State state = State.OPEN;
     private volatile boolean closing;
     private volatile Runnable listener = () -> {};
@@ -141,13 +145,17 @@ public final class Inlet {
     /** What was taken has been used. Lets go of its buffer, and goes on watching the peer. */
     public synchronized void release() {
         lastTaken = null;
-        if (bytes.first() != null || !paused || ended()) {
+        if (bytes.first() != null) {
+            return;
+        }
+        uncount();
+        if (!paused || ended()) {
             return;
         }
         if (!plain) {
             paused = false;
             loop.execute(source::resumeReads);
-        } else if (!read() || held < CAPACITY) {
+        } else if (!read() || room() > 0) {
             // While reads come back full, the taker goes on reading for itself and spares two thread switches.
             resume();
         }
@@ -165,6 +173,7 @@ public final class Inlet {
     synchronized void discard() {
         bytes.clear();
         held = 0;
+        uncount();
         if (paused && !ended()) {
             paused = false;
             source.resumeReads();
@@ -198,6 +207,7 @@ public final class Inlet {
     /** The socket has closed. Runs on the I/O thread. */
     void closed() {
         synchronized (this) {
+            uncount();
             if (state == State.OPEN) {
                 state = State.BROKEN;
             }
@@ -228,7 +238,7 @@ public final class Inlet {
             while (more && !plain) {
                 more = read();
             }
-            if (held >= CAPACITY || ended()) {
+            if (room() <= 0 || ended()) {
                 paused = true;
                 source.suspendReads();
             }
@@ -237,14 +247,31 @@ public final class Inlet {
     }
 
     private synchronized boolean read() {
-        if (held >= CAPACITY || ended()) {
+        int room = room();
+        if (room <= 0 || ended()) {
             return false;
         }
         ByteBuffer buffer = loop.buffers.take();
-        int count = readSocket(buffer.limit(CAPACITY - held));
+        int count = readSocket(buffer.limit(room));
         bytes.adopt(buffer.position(0).limit(count));
         held += count;
+        if (held > UNCOUNTED && !counted) {
+            counted = true;
+            loop.memory.takeForReadAhead(CAPACITY);
+        }
         return count > 0;
+    }
+
+    /** TLS would keep the rest of a record in a buffer of its own, so reading less saves nothing there. */
+    private int room() {
+        return (counted || !plain || loop.memory.allowsReadAhead() ? CAPACITY : UNCOUNTED) - held;
+    }
+
+    private void uncount() {
+        if (counted) {
+            counted = false;
+            loop.memory.giveBack(CAPACITY);
+        }
     }
 
     /** Notes the end, for which it returns 0. */

@@ -1,5 +1,6 @@
 package headgate.loom.io;
 
+import headgate.core.call.MemoryBudget;
 import headgate.core.http.WireLimits;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,11 +46,13 @@ public final class Loop {
     final BufferPool bulkBuffers = new BufferPool(WireLimits.READ_AHEAD, true);
 
     private final WakeBatcher wakes = new WakeBatcher(this);
+    final MemoryBudget memory;
     private final XnioIoThread thread;
     private final Set<Member> members = ConcurrentHashMap.newKeySet();
     private boolean draining;
 
-    public Loop(XnioIoThread thread) {
+    public Loop(XnioIoThread thread, MemoryBudget memory) {
+        this.memory = memory;
         this.thread = thread;
         sweepLater();
     }

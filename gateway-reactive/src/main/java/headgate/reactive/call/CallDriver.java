@@ -153,6 +153,18 @@ public final class CallDriver {
         }
     }
 
+    /** Until an upload takes the request's body, what arrives of it is held. */
+    void holdRequestBody() {
+        if (wholeBody == null && bufferedRequest == null && !requestBody.wasEmpty()) {
+            Runnable report = () -> {
+                call.holdsUnsent(requestBody.size());
+                watch.update();
+            };
+            requestBody.readBy(report);
+            report.run();
+        }
+    }
+
     /** The request's body for one attempt. */
     Upload upload(Framing framing, Outbox server) {
         if (wholeBody != null) {

@@ -55,6 +55,9 @@ final class ServerExchange implements ServerCodec.Listener, Inbox.Source {
             fail(Failure.OUT_OF_SOCKETS);
         } else {
             server.connect(forward);
+            if (server != null && upload == null) {
+                driver.holdRequestBody();
+            }
         }
     }
 

@@ -136,11 +136,21 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
 
     /** While a request is served, its call pays for its head. */
     private void chargeInput() {
-        boolean awaitsHead = phase == Phase.IDLE || phase == Phase.HEAD;
-        if (socket.connection.holdsInput(awaitsHead ? decoder.keptBytes() : 0)) {
+        long kept = switch (phase) {
+            case IDLE, HEAD -> decoder.keptBytes();
+            case SERVING, SKIPPING -> decoder.keptBeyondHead();
+            case CLOSING -> 0;
+        };
+        if (socket.connection.holdsInput(kept)) {
             return;
         }
-        if (decoder.hasBegun()) {
+        if (exchange != null && !exchange.body().hasEnded()) {
+            exchange.body().fail(Failure.MEMORY_EXHAUSTED);
+            exchange.advance();
+        } else if (phase == Phase.SERVING || phase == Phase.SKIPPING) {
+            socket.refused(Reason.MEMORY_EXHAUSTED);
+            socket.cut();
+        } else if (decoder.hasBegun()) {
             refuse(Reason.MEMORY_EXHAUSTED);
         } else {
             closeGently();

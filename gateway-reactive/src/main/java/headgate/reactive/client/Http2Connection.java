@@ -40,6 +40,11 @@ final class Http2Connection extends Http2EventAdapter {
     }
 
     static void serve(ClientSocket socket) {
+        if (!socket.connection.beginsHttp2()) {
+            socket.refused(Reason.MEMORY_EXHAUSTED);
+            socket.cut();
+            return;
+        }
         Http2Connection connection = new Http2Connection(socket);
         connection.handler.connection().addListener(connection);
         connection.liftStreamBound();

@@ -36,6 +36,8 @@ final class RequestDecoder extends HttpRequestDecoder {
     private boolean inHead = true;
     private int headBytes;
     private int largestHead;
+    /** Read since the body's last piece, as a chunk's line or trailers. */
+    private int framingBytes;
 
     RequestDecoder(int maxHead, FieldNames names) {
         super(new HttpDecoderConfig()
@@ -61,6 +63,12 @@ final class RequestDecoder extends HttpRequestDecoder {
         return (begun ? 2L * headBytes + actualReadableBytes() : 0) + (largestHead > SMALL_HEAD ? largestHead : 0);
     }
 
+    /** While a request is served: what is kept of its trailers, or of the input behind it. */
+    long keptBeyondHead() {
+        long kept = 2L * framingBytes + actualReadableBytes();
+        return kept > SMALL_HEAD ? kept : 0;
+    }
+
     boolean isFull() {
         return input == Input.HELD && actualReadableBytes() > MAX_WAITING;
     }
@@ -80,6 +88,7 @@ final class RequestDecoder extends HttpRequestDecoder {
 
     private void resume(Input next, ClientSocket socket) {
         input = next;
+        framingBytes = 0;
         if (actualReadableBytes() == 0) {
             socket.channel.config().setAutoRead(true);
             return;
@@ -112,6 +121,11 @@ final class RequestDecoder extends HttpRequestDecoder {
                     headBytes += begun ? in.readerIndex() - before : 0;
                     largestHead = Math.max(largestHead, headBytes);
                     inHead = out.isEmpty();
+                } else if (out.isEmpty() || out.getLast() instanceof LastHttpContent last && !last.trailingHeaders().isEmpty()) {
+                    framingBytes += in.readerIndex() - before;
+                    largestHead = Math.max(largestHead, framingBytes);
+                } else {
+                    framingBytes = 0;
                 }
                 if (!out.isEmpty() && out.getLast() instanceof LastHttpContent) {
                     input = Input.HELD;
