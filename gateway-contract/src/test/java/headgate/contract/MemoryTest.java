@@ -14,7 +14,12 @@ import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Http;
 import headgate.contract.harness.Http2Client;
 import headgate.contract.harness.Wire;
+import headgate.contract.harness.Server;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** While memory is short, what is large is refused and what is ordinary passes. */
 class MemoryTest extends Contract {
@@ -33,12 +38,36 @@ class MemoryTest extends Contract {
         eventually(() -> assertThat(admin.count("reason=\"memory-exhausted\"")).isEqualTo(2));
     }
 
-    @Test
-    void unfinishedHeadIsCharged() {
-        start();
-        send("GET / HTTP/1.1\r\n" + COOKIE);
+    @TestFactory
+    Stream<DynamicTest> inputThatIsKeptIsCounted() {
+        start("pools.app.on-client-disconnect: cancel");
+        server.answer(exchange -> exchange.wire().rest());
+        return each(
+                before -> {
+                    Wire client = send(before);
+                    eventually(() -> assertThat(status().calls()).isEqualTo(before.contains("\r\n\r\n") ? 1 : 0));
+                    long held = status().memory().held();
 
-        eventually(() -> assertThat(status().memory().held()).isGreaterThan(COOKIE.length()));
+                    client.send(COOKIE.substring(0, 15_000));
+
+                    eventually(() -> assertThat(status().memory().held()).isGreaterThanOrEqualTo(held + 15_000));
+                    client.reset();
+                    eventually(() -> assertThat(status().memory().held()).isZero());
+                },
+                "GET /unfinished HTTP/1.1\r\n",
+                get("/running") + "GET /pipelined HTTP/1.1\r\n",
+                Http.request("POST", "/trailers", CHUNKED) + "0\r\n");
+    }
+
+    @Test
+    void bodyThatWaitsForAConnectionNeedsRoom() {
+        Server silent = newTlsServer(UnaryOperator.identity());
+        silent.ignoreConnections();
+        start(serversAre(silent));
+        Http2Client client = new Http2Client(connect());
+        try (var _ = new Ballast(running.gateway())) {
+            client.begin("POST", "/").send(noise(9000)).response().assertOwn(503, "memory-exhausted");
+        }
     }
 
     @Test
