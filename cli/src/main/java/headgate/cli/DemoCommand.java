@@ -1,5 +1,6 @@
 package headgate.cli;
 
+import picocli.CommandLine.Option;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.yaml.Addresses;
@@ -43,6 +44,9 @@ final class DemoCommand implements Callable<Integer> {
     /** Held here, because a logger that is collected forgets its level. */
     private final Logger refusalLog = Logger.getLogger(Telemetry.class.getName());
 
+    @Option(names = "--streams", description = "The service is a language model that streams tokens.")
+    private boolean streams;
+
     @Mixin
     private OverrideOptions options = new OverrideOptions();
 
@@ -54,9 +58,10 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws ConfigException, IOException, InterruptedException {
         // The demo's table says what the log's summary of refusals would, and is easier to read without it.
         refusalLog.setLevel(Level.SEVERE);
-        try (LimitedService service = LimitedService.start(DemoStory.CAPACITY)) {
+        DemoService kind = streams ? DemoService.TOKENS : DemoService.PAGES;
+        try (LimitedService service = LimitedService.start(kind.capacity())) {
             boolean token = !System.getenv().getOrDefault("HEADGATE_TOKEN", "").isBlank();
-            DemoFile file = new DemoFile(Files.createTempDirectory("headgate-demo"), service.uri(), token);
+            DemoFile file = new DemoFile(Files.createTempDirectory("headgate-demo"), service.uri(), kind.capacity().workers(), token);
             // Ctrl-C is the usual end, and so a success. Nothing here is worth a drain.
             Thread onSignal = new Thread(() -> {
                 tidy(file);
@@ -64,7 +69,7 @@ final class DemoCommand implements Callable<Integer> {
             });
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {
-                run(service, file);
+                run(kind, service, file);
             } finally {
                 Runtime.getRuntime().removeShutdownHook(onSignal);
                 tidy(file);
@@ -73,7 +78,7 @@ final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void run(LimitedService service, DemoFile file) throws ConfigException, IOException, InterruptedException {
+    private void run(DemoService kind, LimitedService service, DemoFile file) throws ConfigException, IOException, InterruptedException {
         ConfigFile source = new ConfigFile(file.path(), options.overrides());
         Config config = source.load();
         try (RunningGateway running = RunningGateway.start(source, config, Engines.load(config.engine()))) {
@@ -85,11 +90,11 @@ final class DemoCommand implements Callable<Integer> {
             out.println("Its file   " + file.path());
             out.println("Ctrl-C ends the demo.");
 
-            DemoStory story = new DemoStory(out, file);
+            DemoStory story = new DemoStory(out, file, kind);
             story.begin();
             Tally clients = new Tally();
             try (var _ = OpenLoop.start(
-                    proxy, Arrivals.random(_ -> story.rate(), LENGTH), DemoStory.CLIENTS_WAIT, clients)) {
+                    proxy.resolve(kind.work().path()), Arrivals.random(_ -> story.rate(), LENGTH), kind.clientsWait(), clients)) {
                 follow(story, clients, running, service);
             }
             story.say("The demo ends here, after " + LENGTH.toMinutes() + " minutes.");

@@ -18,7 +18,7 @@ final class DemoFile {
     private boolean edited;
 
     /** With {@code token}, the admin port asks for the one in HEADGATE_TOKEN. */
-    DemoFile(Path directory, URI service, boolean token) throws IOException {
+    DemoFile(Path directory, URI service, int workers, boolean token) throws IOException {
         path = directory.resolve("headgate.yaml");
         written = """
                 # The demo's gateway reloads this file whenever you save it.
@@ -30,7 +30,7 @@ final class DemoFile {
                       # The policies are none, gradient, semaphore and bulkhead.
                       # The last two need a number, such as the service's count of workers:
                       # max-concurrent: %d
-                """.formatted(token ? "admin-token: ${HEADGATE_TOKEN}\n" : "", service, DemoStory.WORKERS);
+                """.formatted(token ? "admin-token: ${HEADGATE_TOKEN}\n" : "", service, workers);
         Files.writeString(path, written);
     }
 

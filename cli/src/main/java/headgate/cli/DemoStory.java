@@ -5,7 +5,6 @@ import static headgate.cli.Figures.millis;
 
 import headgate.limits.LimiterStatus;
 import headgate.limits.Policy;
-import headgate.perf.load.Capacity;
 import headgate.perf.load.Outcome;
 import headgate.perf.load.Tally;
 import java.io.IOException;
@@ -15,19 +14,14 @@ import java.util.Locale;
 
 /** What the demo does and says, second by second. Every figure that it prints is one that its clients measured. */
 final class DemoStory {
-    static final int WORKERS = 10;
-    static final Capacity CAPACITY = new Capacity(WORKERS, Duration.ofMillis(50), 0.25);
-    static final Duration CLIENTS_WAIT = Duration.ofSeconds(1);
-
     private static final double CALM_LOAD = 0.5;
-    private static final double RUSH_LOAD = 2;
     private static final int TIDE_SECONDS = 60;
 
     /** The start of an act is left out of its figures: until then, clients of the one before are being answered. */
     private static final int SETTLE_SECONDS = 2;
 
     private static final int ROWS_A_HEADING = 20;
-    private static final String ROW = "  %5s  %-9s %7s %7s %8s %8s %9s %6s %11s%n";
+    private static final String ROW = "  %5s  %-9s %7s %7s %8s %8s %9s %6s %11s%s%n";
 
     private enum Act {
         CALM(6),
@@ -59,11 +53,11 @@ final class DemoStory {
         }
 
         /** Clients that gave up count with their deadline. */
-        String median() {
+        String median(Duration clientsWait) {
             long served = tally.count(Outcome.OK);
             long late = tally.count(Outcome.LATE);
             if (late > served) {
-                return "over " + CLIENTS_WAIT.toSeconds() + " s";
+                return "over " + clientsWait.toSeconds() + " s";
             }
             return served == 0 ? "-" : millis(tally.millisAt(50));
         }
@@ -71,6 +65,7 @@ final class DemoStory {
 
     private final PrintWriter out;
     private final DemoFile file;
+    private final DemoService service;
     private final Stretch drowning = new Stretch();
     private final Stretch thriving = new Stretch();
     private Stretch row = new Stretch();
@@ -81,20 +76,19 @@ final class DemoStory {
     private boolean editNoticed;
     private volatile double load = CALM_LOAD;
 
-    DemoStory(PrintWriter out, DemoFile file) {
+    DemoStory(PrintWriter out, DemoFile file, DemoService service) {
+        this.service = service;
         this.out = out;
         this.file = file;
     }
 
     /** The requests a second that clients should send now. For any thread. */
     double rate() {
-        return load * CAPACITY.perSecond();
+        return load * service.capacity().perSecond();
     }
 
     void begin() {
-        say("The service has " + WORKERS + " workers, enough for " + count(CAPACITY.perSecond())
-                + " requests a second. Clients give up after " + CLIENTS_WAIT.toSeconds() + " s.\n"
-                + "1. A quiet day, with `policy: none`.");
+        say(service.description() + "\n1. A quiet day, with `policy: none`.");
     }
 
     /**
@@ -109,7 +103,7 @@ final class DemoStory {
         if (secondOfAct > SETTLE_SECONDS && (act == Act.DROWNING || act == Act.THRIVING)) {
             (act == Act.DROWNING ? drowning : thriving).add(clients, seconds);
         }
-        boolean recovered = act == Act.RECOVERING && limit.policy() == Policy.GRADIENT && atService < 10 * WORKERS;
+        boolean recovered = act == Act.RECOVERING && limit.policy() == Policy.GRADIENT && atService < service.recoveredBelow();
         boolean over = recovered || secondOfAct >= act.seconds;
         if (over || secondOfAct % (act == Act.TIDES ? 5 : 2) == 0) {
             printRow(limit, atService);
@@ -128,15 +122,15 @@ final class DemoStory {
     private void nextAct(int atService) throws IOException {
         switch (act) {
             case CALM -> {
-                load = RUSH_LOAD;
-                enter(Act.DROWNING, "2. A rush: twice what the service can do, and still no limit.");
+                load = service.rush();
+                enter(Act.DROWNING, "2. A rush: " + count(100 * load) + "% of what the service can do, and still no limit.");
             }
             case DROWNING -> {
                 file.switchToGradient();
                 enter(
                         Act.RECOVERING,
                         "3. The demo changes one word in the file: `policy: gradient`. The service holds "
-                                + count(atService) + " requests,\n   mostly of clients that have left. The gateway "
+                                + count(atService) + " requests,\n   " + service.backlog() + ". The gateway "
                                 + "refuses new ones until it has worked those off.");
             }
             case RECOVERING -> enter(Act.THRIVING, "4. The same rush, with the gradient finding the limit by itself.");
@@ -149,14 +143,14 @@ final class DemoStory {
         }
     }
 
-    private static String summary(String policy, Stretch stretch) {
+    private String summary(String policy, Stretch stretch) {
         return "  %-17s %4s served, %4s refused, %4s gave up; median latency %s\n"
                 .formatted(
                         "policy: " + policy,
                         stretch.rate(Outcome.OK),
                         stretch.rate(Outcome.REFUSED),
                         stretch.rate(Outcome.LATE),
-                        stretch.median());
+                        stretch.median(service.clientsWait()));
     }
 
     private void enter(Act next, String announcement) {
@@ -174,7 +168,7 @@ final class DemoStory {
 
     private void printRow(LimiterStatus limit, int atService) {
         if (rowsSinceHeading++ % ROWS_A_HEADING == 0) {
-            out.printf(ROW, "time", "policy", "sent/s", "ok/s", "503/s", "late/s", "latency", "limit", "at service");
+            out.printf(ROW, "time", "policy", "sent/s", "ok/s", "503/s", "late/s", "latency", "limit", "at service", streamsColumn("streaming"));
         }
         out.printf(
                 ROW,
@@ -184,10 +178,14 @@ final class DemoStory {
                 row.rate(Outcome.OK),
                 row.rate(Outcome.REFUSED),
                 row.rate(Outcome.LATE),
-                row.median(),
+                row.median(service.clientsWait()),
                 limit.policy() == Policy.NONE ? "-" : count(limit.limit()),
-                count(atService));
+                count(atService), streamsColumn(limit.policy() == Policy.NONE ? "-" : count(limit.streaming())));
         out.flush();
         row = new Stretch();
+    }
+
+    private String streamsColumn(String text) {
+        return service.streams() ? " %10s".formatted(text) : "";
     }
 }

@@ -25,8 +25,8 @@ class DemoStoryTest {
     @BeforeEach
     void begin(@TempDir Path directory) throws Exception {
         Path own = Files.createDirectory(directory.resolve("demo"));
-        file = new DemoFile(own, URI.create("http://127.0.0.1:9000"), false);
-        story = new DemoStory(new PrintWriter(out), file);
+        file = new DemoFile(own, URI.create("http://127.0.0.1:9000"), 10, false);
+        story = new DemoStory(new PrintWriter(out), file, DemoService.PAGES);
         story.begin();
     }
 
@@ -59,6 +59,19 @@ class DemoStoryTest {
 
         file.removeUnlessEdited();
         assertThat(file.path().getParent()).doesNotExist();
+    }
+
+    @Test
+    void theTokenServiceHasItsOwnRushAndDeadline() throws Exception {
+        story = new DemoStory(new PrintWriter(out), file, DemoService.TOKENS);
+        story.begin();
+        pass(7, 0);
+        assertThat(story.rate()).isEqualTo(100);
+        pass(43, 1000);
+        assertThat(out.toString())
+                .contains("language model with 40 slots", "250% of what", "streaming")
+                .containsPattern("policy: none +0 served, +0 refused, +3 gave up; median latency over 3 s")
+                .containsPattern("policy: gradient +3 served");
     }
 
     @Test
