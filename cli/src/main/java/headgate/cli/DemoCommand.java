@@ -1,6 +1,5 @@
 package headgate.cli;
 
-import picocli.CommandLine.Option;
 import headgate.core.config.Config;
 import headgate.core.config.ConfigException;
 import headgate.core.config.yaml.Addresses;
@@ -26,6 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Runs a service, a gateway and their clients in this one process, so that nothing can be left behind. */
@@ -61,7 +61,11 @@ final class DemoCommand implements Callable<Integer> {
         DemoService kind = streams ? DemoService.TOKENS : DemoService.PAGES;
         try (LimitedService service = LimitedService.start(kind.capacity())) {
             boolean token = !System.getenv().getOrDefault("HEADGATE_TOKEN", "").isBlank();
-            DemoFile file = new DemoFile(Files.createTempDirectory("headgate-demo"), service.uri(), kind.capacity().workers(), token);
+            DemoFile file = new DemoFile(
+                    Files.createTempDirectory("headgate-demo"),
+                    service.uri(),
+                    kind.capacity().workers(),
+                    token);
             // Ctrl-C is the usual end, and so a success. Nothing here is worth a drain.
             Thread onSignal = new Thread(() -> {
                 tidy(file);
@@ -78,7 +82,8 @@ final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void run(DemoService kind, LimitedService service, DemoFile file) throws ConfigException, IOException, InterruptedException {
+    private void run(DemoService kind, LimitedService service, DemoFile file)
+            throws ConfigException, IOException, InterruptedException {
         ConfigFile source = new ConfigFile(file.path(), options.overrides());
         Config config = source.load();
         try (RunningGateway running = RunningGateway.start(source, config, Engines.load(config.engine()))) {
@@ -94,7 +99,10 @@ final class DemoCommand implements Callable<Integer> {
             story.begin();
             Tally clients = new Tally();
             try (var _ = OpenLoop.start(
-                    proxy.resolve(kind.work().path()), Arrivals.random(_ -> story.rate(), LENGTH), kind.clientsWait(), clients)) {
+                    proxy.resolve(kind.work().path()),
+                    Arrivals.random(_ -> story.rate(), LENGTH),
+                    kind.clientsWait(),
+                    clients)) {
                 follow(story, clients, running, service);
             }
             story.say("The demo ends here, after " + LENGTH.toMinutes() + " minutes.");

@@ -103,7 +103,8 @@ final class DemoStory {
         if (secondOfAct > SETTLE_SECONDS && (act == Act.DROWNING || act == Act.THRIVING)) {
             (act == Act.DROWNING ? drowning : thriving).add(clients, seconds);
         }
-        boolean recovered = act == Act.RECOVERING && limit.policy() == Policy.GRADIENT && atService < service.recoveredBelow();
+        boolean recovered =
+                act == Act.RECOVERING && limit.policy() == Policy.GRADIENT && atService < service.recoveredBelow();
         boolean over = recovered || secondOfAct >= act.seconds;
         if (over || secondOfAct % (act == Act.TIDES ? 5 : 2) == 0) {
             printRow(limit, atService);
@@ -123,7 +124,9 @@ final class DemoStory {
         switch (act) {
             case CALM -> {
                 load = service.rush();
-                enter(Act.DROWNING, "2. A rush: " + count(100 * load) + "% of what the service can do, and still no limit.");
+                enter(
+                        Act.DROWNING,
+                        "2. A rush: " + count(100 * load) + "% of what the service can do, and still no limit.");
             }
             case DROWNING -> {
                 file.switchToGradient();
@@ -168,7 +171,18 @@ final class DemoStory {
 
     private void printRow(LimiterStatus limit, int atService) {
         if (rowsSinceHeading++ % ROWS_A_HEADING == 0) {
-            out.printf(ROW, "time", "policy", "sent/s", "ok/s", "503/s", "late/s", "latency", "limit", "at service", streamsColumn("streaming"));
+            out.printf(
+                    ROW,
+                    "time",
+                    "policy",
+                    "sent/s",
+                    "ok/s",
+                    "503/s",
+                    "late/s",
+                    "latency",
+                    "limit",
+                    "at service",
+                    streamsColumn("streaming"));
         }
         out.printf(
                 ROW,
@@ -180,7 +194,8 @@ final class DemoStory {
                 row.rate(Outcome.LATE),
                 row.median(service.clientsWait()),
                 limit.policy() == Policy.NONE ? "-" : count(limit.limit()),
-                count(atService), streamsColumn(limit.policy() == Policy.NONE ? "-" : count(limit.streaming())));
+                count(atService),
+                streamsColumn(limit.policy() == Policy.NONE ? "-" : count(limit.streaming())));
         out.flush();
         row = new Stretch();
     }

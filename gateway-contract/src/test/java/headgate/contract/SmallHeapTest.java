@@ -36,7 +36,8 @@ class SmallHeapTest extends Rig {
                 default -> exchange.wire().rest();
             }
         });
-        try (GatewayProcess gateway = new GatewayProcess(file(), "export JAVA_TOOL_OPTIONS='-Xmx64m -XX:+ExitOnOutOfMemoryError'")) {
+        try (GatewayProcess gateway =
+                new GatewayProcess(file(), "export JAVA_TOOL_OPTIONS='-Xmx64m -XX:+ExitOnOutOfMemoryError'")) {
             eventually(() -> assertThat(admin.readiness()).isEqualTo(200));
 
             survives(500, () -> sendUntilCut(request("POST", "/queue", COOKIE, length(BODY.length())) + BODY));
@@ -54,7 +55,8 @@ class SmallHeapTest extends Rig {
         eventually(() -> fetch(get("/")).assertOk("served"));
 
         crowd.forEach(Wire::reset);
-        eventually(() -> assertThat(admin.status().required("memory_held_bytes").asLong()).isZero());
+        eventually(() -> assertThat(admin.status().required("memory_held_bytes").asLong())
+                .isZero());
         assertThat(admin.limit("in_flight")).isZero();
     }
 

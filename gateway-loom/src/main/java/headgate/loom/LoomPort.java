@@ -59,7 +59,8 @@ final class LoomPort implements ProxyPort {
                 .setExternalExecutorService(Executors.newVirtualThreadPerTaskExecutor())
                 .build();
         loops = IntStream.range(0, ioThreads)
-                .mapToObj(number -> new Loop(worker.getIoThread(number), gateway.traffic().memory()))
+                .mapToObj(number ->
+                        new Loop(worker.getIoThread(number), gateway.traffic().memory()))
                 .toList();
         try {
             for (var port : gateway.listeners()) {

@@ -121,7 +121,9 @@ final class RequestDecoder extends HttpRequestDecoder {
                     headBytes += begun ? in.readerIndex() - before : 0;
                     largestHead = Math.max(largestHead, headBytes);
                     inHead = out.isEmpty();
-                } else if (out.isEmpty() || out.getLast() instanceof LastHttpContent last && !last.trailingHeaders().isEmpty()) {
+                } else if (out.isEmpty()
+                        || out.getLast() instanceof LastHttpContent last
+                                && !last.trailingHeaders().isEmpty()) {
                     framingBytes += in.readerIndex() - before;
                     largestHead = Math.max(largestHead, framingBytes);
                 } else {
