@@ -40,7 +40,9 @@ final class AotCaches {
         this.wanted = wanted;
     }
 
-    /** Takes the start of the caches' names, the JVM's flags, the pid of a gateway to end with or 0, and the engines. */
+    /**
+     * Takes the start of the caches' names, the JVM's flags, the pid of a gateway to end with or 0, and the engines.
+     */
     public static void main(String[] args) throws InterruptedException {
         long pid = Long.parseLong(args[2]);
         ProcessHandle gateway = pid == 0 ? null : ProcessHandle.of(pid).orElse(null);

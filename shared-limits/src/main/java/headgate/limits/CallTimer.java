@@ -36,6 +36,8 @@ public interface CallTimer {
     /** The answer has ended, or failed. Only the first report counts. The permit must still be closed. */
     void finish(Outcome outcome);
 
-    /** The longest silence before the answer flowed or ended; -1 until then, and for a call that was parked for long. */
+    /**
+     * The longest silence before the answer flowed or ended; -1 until then, and for a call that was parked for long.
+     */
     long latencyNanos();
 }

@@ -10,7 +10,9 @@ import java.util.Arrays;
  * are to be had by any key of that priority, and any number by a higher priority. Guarded by the queue's lock.
  */
 final class RecentGrants {
-    /** The last {@code limit} to {@code 2 x limit} grants are remembered, and at least this many, to smooth out chance. */
+    /**
+     * The last {@code limit} to {@code 2 x limit} grants are remembered, and at least this many, to smooth out chance.
+     */
     private static final int MIN_ROUND = 32;
 
     private final int[] thisRound = new int[Priority.values().length];

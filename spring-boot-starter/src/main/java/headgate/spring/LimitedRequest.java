@@ -126,7 +126,7 @@ final class LimitedRequest {
         if (ended.getAndSet(true)) {
             return;
         }
-        // A failure counts as latency only if it took long, so a client that leaves early teaches nothing.
+        // A failure counts as latency only if it took long, so a client that leaves early does not move the limit.
         finish(abandoned ? Outcome.FAILED : Outcome.SUCCESS);
         if (admission instanceof Ticket ticket) {
             ticket.cancel();

@@ -51,7 +51,9 @@ record Footprint(long heapKib, long directKib, long nettyDirectKib, long openFil
         assertFlat(samples, "open files", Footprint::openFiles, 0);
     }
 
-    /** Requests under way make each sample vary, so the low of the last quarter is held to the high of the first half. */
+    /**
+     * Requests under way make each sample vary, so the low of the last quarter is held to the high of the first half.
+     */
     private static void assertFlat(List<Footprint> samples, String name, ToLongFunction<Footprint> size, long slack) {
         long early =
                 samples.stream().limit(samples.size() / 2).mapToLong(size).max().orElseThrow();

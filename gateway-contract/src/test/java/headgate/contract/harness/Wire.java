@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
-/** One end of a connection. It writes any bytes, reads HTTP/1 strictly, and throws {@link Cut} when the peer is gone. */
+/**
+ * One end of a connection. It writes any bytes, reads HTTP/1 strictly, and throws {@link Cut} when the peer is gone.
+ */
 public final class Wire implements AutoCloseable {
     private static final int BLOCK = 32 * 1024;
 

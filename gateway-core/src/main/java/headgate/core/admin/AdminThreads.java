@@ -23,7 +23,7 @@ import java.util.function.Supplier;
  *
  * <p>The JDK's server reads and writes with no timeout, on the thread that it is given. Interrupting that thread closes
  * the socket. So a thread that has waited on its client is interrupted: soon if other requests need it, otherwise after
- * {@link #PATIENCE}. The newest request goes first, so that a probe never queues behind a crowd of stalled ones.
+ * {@link #PATIENCE}. The newest request goes first, so that a probe never queues behind many stalled ones.
  */
 final class AdminThreads implements Executor, AutoCloseable {
     static final int THREADS = 32;

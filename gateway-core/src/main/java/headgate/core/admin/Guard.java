@@ -39,7 +39,7 @@ final class Guard {
         if (!tokens.isEmpty()) {
             return tokens.stream().anyMatch(token -> bears(headers, token)) ? Verdict.ALLOWED : Verdict.NEEDS_TOKEN;
         }
-        // With DNS rebinding, a foreign page counts as our own origin. Only its Host gives it away.
+        // With DNS rebinding, a foreign page counts as our own origin. Only its Host shows that it is foreign.
         String host = headers.getFirst("Host");
         return host == null || ownHost.matcher(host).matches() ? Verdict.ALLOWED : Verdict.OTHER_HOST;
     }

@@ -11,7 +11,9 @@ public interface BodyPipe {
     /** The largest piece that comes out. */
     int PIECE = 16 * 1024;
 
-    /** Sets what runs, on another thread, when a {@link #hasRoom} or {@link #poll} that gave nothing may give more. */
+    /**
+     * Sets what runs, on another thread, when a {@link #hasRoom} or {@link #poll} that gave nothing is worth repeating.
+     */
     void onProgress(Runnable wake);
 
     boolean hasRoom();

@@ -9,7 +9,10 @@ import headgate.core.http.ClientRequest;
  * @param tooLate true if the gateway had already stopped taking requests
  */
 public record Arrival(long at, boolean tooLate) {
-    /** True if a call would refuse or redirect the request whatever its route is. Such a request should be kept from filters. */
+    /**
+     * True if a call would refuse or redirect the request whatever its route is. Such a request should be kept from
+     * filters.
+     */
     public boolean isRefused(ClientConnection client, ClientRequest request) {
         return tooLate || client.surplus || request.fault() != null || client.isRedirected(request);
     }

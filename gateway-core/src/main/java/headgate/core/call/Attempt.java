@@ -209,7 +209,7 @@ final class Attempt implements Step.Forward {
     @Override
     public Failure connectFailure(Throwable cause) {
         Failure failure = ConnectFaults.classify(cause);
-        // The JDK reports a socket file that may not be written as it does a lack of local ports.
+        // For a socket file without write permission the JDK throws BindException, as for a lack of local ports.
         if (endpoint.isUnix() && (failure == Failure.CONNECT_FAILED || cause instanceof BindException)) {
             server.socketFailed(pool().name(), cause);
             return Failure.CONNECT_FAILED;

@@ -65,7 +65,7 @@ final class CallOutcome {
         finish(Outcome.SUCCESS);
     }
 
-    /** A failure counts as latency only if it took long, so a client that leaves early teaches nothing. */
+    /** A failure counts as latency only if it took long, so a client that leaves early does not move the limit. */
     void failed(Failure failure) {
         finish(failure == Failure.SERVER_TIMEOUT ? Outcome.TIMED_OUT : Outcome.FAILED);
     }

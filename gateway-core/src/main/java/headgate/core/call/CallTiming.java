@@ -9,7 +9,7 @@ import headgate.limits.Permit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a call's limits how its server answers. A fixed limit that parks nothing has no use for that, and no timer. */
+/** Tells a call's limits how its server answers. A fixed limit that parks nothing gets no timer. */
 final class CallTiming {
     static final CallTiming NONE = new CallTiming(null, null);
 

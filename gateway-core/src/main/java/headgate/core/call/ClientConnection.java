@@ -60,7 +60,9 @@ public final class ClientConnection {
                 && !Forwarding.of(request, peer, mayClaimHttps).proto().equalsIgnoreCase("https");
     }
 
-    /** What must read the connection's first bytes, within {@code clients.head-timeout}. Null if none, and after that. */
+    /**
+     * What must read the connection's first bytes, within {@code clients.head-timeout}. Null if none, and after that.
+     */
     public @Nullable ProxyHeader takeProxyHeader() {
         ProxyHeader header = proxyHeader;
         proxyHeader = null;

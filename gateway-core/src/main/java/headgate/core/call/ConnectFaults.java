@@ -7,7 +7,7 @@ import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import javax.net.ssl.SSLException;
 
-/** Says whose fault a failed connection is. It reads no message, since the system writes those in its own language. */
+/** Classifies a failed connect. It reads no exception message, since the system translates those. */
 final class ConnectFaults {
     private static final int MAX_CAUSES = 8;
 

@@ -13,7 +13,7 @@ public final class ConnectionLimit {
     static final int TLS_BYTES = 24 << 10;
     static final int HTTP2_BYTES = 16 << 10;
 
-    /** Connections past the limit that may stay long enough to hear why. Further ones are just closed. */
+    /** Connections past the limit that are kept long enough to get a 503. Further ones are just closed. */
     private static final int MAX_SURPLUS = 1024;
 
     /** For the admin port, health checks and reading the file again. */

@@ -46,7 +46,7 @@ public enum Failure {
     /** RFC 9113, section 7. */
     private static final int REFUSED_STREAM = 0x7;
 
-    /** What to answer, or null if nobody is left to hear it. */
+    /** What to answer, or null if the client has gone. */
     final @Nullable Reason reason;
 
     final boolean serversFault;

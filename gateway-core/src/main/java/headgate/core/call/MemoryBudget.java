@@ -4,7 +4,7 @@ import headgate.core.concurrent.Quota;
 
 /**
  * One bound for all that clients can make the gateway hold, on the heap or in direct buffers. What is large is refused
- * first, so that ordinary requests still pass, and some room is always left to say no.
+ * first, so that ordinary requests still pass, and some room is always left for refusals.
  */
 public final class MemoryBudget {
     /** What memory is wanted for, and how many sixteenths of the budget may be in use for it to be given. */

@@ -63,7 +63,7 @@ public final class OwnDelay {
         double mean = meanNanos;
         meanNanos = mean + weight * (delay - mean);
         measuredAt = now;
-        // A probe that ran late has missed its successors' turns, and the next is at most one period away.
+        // After a late probe, the next is due one period from now, and not at a time that has passed.
         dueAt = nextDue - now > 0 ? nextDue : now + EVERY.toNanos();
         expected = true;
         running = false;

@@ -10,7 +10,7 @@ import headgate.core.http.Problem;
 import headgate.core.http.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Words a refusal or a failure as its client reads it: a gRPC status, the error page, or JSON. */
+/** Builds the answer to a refusal or a failure in the client's format: a gRPC status, the error page, or JSON. */
 final class OwnReplies {
     private OwnReplies() {}
 

@@ -300,7 +300,7 @@ public final class ProxyCall implements AutoCloseable {
         return next;
     }
 
-    /** While there is no connection to the server, call it as the request's body arrives, with all that has. */
+    /** While there is no connection to the server, call it as the request's body arrives, with the total so far. */
     public void holdsUnsent(long bytes) {
         if (bytes > MemoryBudget.Use.SMALL) {
             memory.upload.backedUp(true);
@@ -425,8 +425,8 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     /**
-     * Ask on {@link Step.Abort}. If it is not null, end the client's response with these trailers in place of cutting it
-     * off, so that a gRPC client learns why.
+     * Ask on {@link Step.Abort}. If it is not null, end the client's response with these trailers in place of cutting
+     * it off, so that a gRPC client learns why.
      */
     public @Nullable Fields abortTrailers() {
         return outcome == null ? null : outcome.trailersOfCut();
@@ -466,7 +466,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     public Step finished() {
-        // Most clients that end their input have closed, and nothing tells them from the others.
+        // A half-close looks like a close, which is far more common, so it counts as the client's leaving.
         notes.complete = !inputEnded;
         if (response != null) {
             requireNonNull(outcome).succeeded();

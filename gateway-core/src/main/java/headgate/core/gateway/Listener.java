@@ -57,8 +57,8 @@ public final class Listener {
     }
 
     /**
-     * Call it once for each socket. Null means close it: the peer may not connect, or even a refusal cannot be afforded.
-     * Otherwise read {@link ClientConnection#takeProxyHeader}, if there is one, before TLS or HTTP.
+     * Call it once for each socket. Null means close it: the peer may not connect, or there is no room even to refuse
+     * it. Otherwise read {@link ClientConnection#takeProxyHeader}, if there is one, before TLS or HTTP.
      */
     public @Nullable ClientConnection accept(InetSocketAddress from) {
         Config now = config.get();

@@ -32,7 +32,9 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the next snapshot in two steps: the constructor does all that can fail, and {@link #apply} all that changes. */
+/**
+ * Makes the next snapshot in two steps: the constructor does all that can fail, and {@link #apply} all that changes.
+ */
 final class SnapshotBuilder {
     private final Config config;
     private final Dependencies dependencies;

@@ -1,6 +1,8 @@
 package headgate.core.http;
 
-/** The fields that a proxy treats specially. Every line passes through here, so names are told apart by length first. */
+/**
+ * The fields that a proxy treats specially. Every line passes through here, so names are told apart by length first.
+ */
 enum FieldKind {
     HOST,
     CONTENT_LENGTH,

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the header of HAProxy's PROXY protocol, version 1 or 2, with which a load balancer starts a connection. It takes
- * no byte past the header's end.
+ * Reads the header of HAProxy's PROXY protocol, version 1 or 2, with which a load balancer starts a connection. It
+ * takes no byte past the header's end.
  */
 public final class ProxyHeader {
     /** How far the header has come. */

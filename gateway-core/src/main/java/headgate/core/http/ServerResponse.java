@@ -40,7 +40,9 @@ public final class ServerResponse {
         return new ServerResponse(request, status, protocol, fields, facts);
     }
 
-    /** As {@link #check}, for HTTP/2. A body of unknown length, or one that trailers must follow, is {@code CHUNKED}. */
+    /**
+     * As {@link #check}, for HTTP/2. A body of unknown length, or one that trailers must follow, is {@code CHUNKED}.
+     */
     public static @Nullable ServerResponse checkHttp2(
             ClientRequest request, int status, Fields fields, boolean endsStream) {
         HeadFacts facts = HeadFacts.of(fields);

@@ -15,7 +15,9 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 
-/** Names the gateway's metrics. Every label's value comes from the configuration or a fixed list, none from a client. */
+/**
+ * Names the gateway's metrics. Every label's value comes from the configuration or a fixed list, none from a client.
+ */
 final class GatewayMetrics {
     /** With more routes, refusals and histograms that are still zero are left out. They are most of the text. */
     static final int MAX_ROUTES_WITH_ZEROS = 500;

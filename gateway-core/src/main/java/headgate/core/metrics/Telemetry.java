@@ -28,8 +28,8 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the gateway records of its calls. Requests add to plain counters; the Prometheus client and JMX are loaded by the
- * first scrape, so neither costs a request or the start anything.
+ * All that the gateway records of its calls. Requests add to plain counters; the Prometheus client and JMX are loaded
+ * by the first scrape, so neither costs a request or the start anything.
  */
 public final class Telemetry implements Observers, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Telemetry.class.getName());

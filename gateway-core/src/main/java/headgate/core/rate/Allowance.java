@@ -42,7 +42,7 @@ final class Allowance {
                 .build();
     }
 
-    /** Left alone for this long, the bucket is as good as new. */
+    /** Unused for this long, the bucket is full again and can be forgotten. */
     Duration timeToFill() {
         RateLimitConfig now = config;
         return Duration.ofNanos((long) Math.ceil(now.burst() / now.rate().perSecond() * 1e9));

@@ -34,7 +34,7 @@ final class Balancer {
         boolean leastRequests = config.balance() == PoolConfig.Balance.LEAST_REQUESTS;
         int wanted = leastRequests ? Math.min(size, CANDIDATES) : 1;
         long slowStart = config.slowStart().toNanos();
-        // All cores would write to the turn. In a busy pool it only breaks ties, which chance does as well.
+        // A shared counter is costly when all cores write it. A busy pool breaks ties at random instead.
         boolean byTurn = size > 1 && !(leastRequests && servers.getFirst().inFlight() >= BUSY);
         int start = byTurn
                 ? Math.floorMod(turn.getAndIncrement(), size)
@@ -62,7 +62,7 @@ final class Balancer {
             }
             best = sooner(best, server, now);
         }
-        // An ejection is a guess, and a guess is no reason to refuse a request.
+        // An ejected server may be healthy, so it is used when there is no other.
         return best != null ? best : lostDraw != null ? lostDraw : ejected;
     }
 

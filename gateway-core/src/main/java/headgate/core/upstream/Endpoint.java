@@ -118,7 +118,7 @@ public final class Endpoint {
         if (idleNanos() <= 0) {
             return false;
         }
-        // A login would be lost with its connection, and its client's spare descriptor covers it.
+        // Closing would lose the login. It uses the second descriptor that is reserved for its client.
         if (shared != this && idleCount.used() == 0) {
             idleCount.take(1);
             budget.count.take(1);
@@ -139,7 +139,9 @@ public final class Endpoint {
         budget.count.giveBack(1);
     }
 
-    /** True if a connection that has idled so long must be closed. In a full budget it soon gives way to busier ones. */
+    /**
+     * True if a connection that has idled so long must be closed. When the idle budget is full, that happens sooner.
+     */
     boolean expires(long idledNanos) {
         int room = shared == this ? budget.room() : Integer.MAX_VALUE;
         return idledNanos >= idleNanos() || room < 0 || (room == 0 && idledNanos >= CROWDED_IDLE_NANOS);

@@ -36,7 +36,7 @@ final class Http1Check {
             socket.setSoTimeout(50);
             in.readNBytes(MAX_READ);
         } catch (IOException _) {
-            // The status has already said all that matters.
+            // The check needs only the status, which has been read.
         }
         return status;
     }

@@ -88,7 +88,7 @@ public final class Http2Connection<W extends Http2Wire> {
             if (stage == Stage.CLOSED) {
                 return;
             }
-            // A server that allows none refuses the one, and the call can then go elsewhere.
+            // If the server allows no stream, try one anyway: it is refused, and the call can then go elsewhere.
             maxStreams = maxConcurrentStreams < 0
                     ? WireLimits.MAX_STREAMS
                     : Math.clamp(maxConcurrentStreams, 1, WireLimits.MAX_STREAMS);

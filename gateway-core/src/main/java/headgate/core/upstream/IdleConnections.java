@@ -50,7 +50,10 @@ public final class IdleConnections<C> {
         return true;
     }
 
-    /** Takes out the connections that have idled too long, are too many or have lost their server. Call it a few times a second. */
+    /**
+     * Takes out the connections that have idled too long, are too many or have lost their server. Call it a few times a
+     * second.
+     */
     public synchronized List<C> takeExpired() {
         long now = clock.getAsLong();
         List<C> expired = new ArrayList<>();

@@ -11,7 +11,8 @@ public interface NameLookup {
 
     /**
      * Turns off the JVM's cache of names, which would hide a change for 30 s; the pools keep addresses themselves. It
-     * only has an effect before the process's first lookup, which an agent may have made, so the launcher sets a flag too.
+     * only has an effect before the process's first lookup, which an agent may have made, so the launcher sets a flag
+     * too.
      */
     static void bypassJvmCache() {
         Security.setProperty("networkaddress.cache.ttl", "0");

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
  * A call only adds to a counter; the arithmetic waits until a retry is wanted.
  */
 final class RetryBudget {
-    /** Earnings fade over this time, so a long healthy spell does not pay for a storm. */
+    /** Earned retries expire over this time, so that a long healthy period cannot allow a large burst of them. */
     private static final double MEMORY_SECONDS = 10;
 
     private final LongAdder calls = new LongAdder();

@@ -105,7 +105,7 @@ public final class Server {
         inFlight.decrementAndGet();
     }
 
-    /** Notes a response head. A 5xx is the server's own word, so it never counts towards ejection. */
+    /** Notes a response head. A 5xx shows that the server answers, so it never counts towards ejection. */
     public void answered(int status) {
         if (failuresInARow.get() != 0) {
             failuresInARow.set(0);

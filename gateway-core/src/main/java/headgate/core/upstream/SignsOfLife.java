@@ -8,7 +8,7 @@ final class SignsOfLife {
     /** A server that works through its requests answers at least once in its longest latency. This adds a margin. */
     private static final int LATENCIES_OF_SILENCE = 2;
 
-    /** What is left of the longest latency after each check before which the server answered. */
+    /** At each check that follows an answer, the longest latency is multiplied by this. */
     private static final double MEMORY = 0.8;
 
     private volatile boolean heardSinceCheck;

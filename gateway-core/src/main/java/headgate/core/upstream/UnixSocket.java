@@ -39,7 +39,7 @@ final class UnixSocket extends Socket {
 
     @Override
     public void setTcpNoDelay(boolean on) {
-        // It never delays.
+        // A Unix socket has no Nagle delay to turn off.
     }
 
     @Override

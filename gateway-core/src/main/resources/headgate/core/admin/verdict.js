@@ -1,4 +1,5 @@
-// Judges a pool by its status and samples. The first rule with bad news speaks, or else the first with any.
+// Judges a pool by its status and samples. The first rule with a bad finding sets the headline, or else the first with
+// any.
 
 /** Rates are over this many samples, which is steady enough to read. */
 const RECENT = 3;

@@ -13,7 +13,10 @@ import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A request's body, streamed from the client, held in memory or passed through a pipe. It outlasts an attempt, and never waits. */
+/**
+ * A request's body, streamed from the client, held in memory or passed through a pipe. It outlasts an attempt, and
+ * never waits.
+ */
 final class RequestBody {
     private final ProxyCall call;
     private final ClientExchange client;

@@ -47,8 +47,8 @@ final class ClientSocket extends StreamConnection {
         }
 
         /**
-         * True if the writer waits for room by itself, so that no write need be refused. After a refusal Undertow expects
-         * the same bytes in one piece again, and ends its chunk in the wrong place otherwise.
+         * True if the writer waits for room by itself, so that no write need be refused. After a refusal Undertow
+         * expects the same bytes in one piece again, and ends its chunk in the wrong place otherwise.
          */
         default boolean pacesWrites() {
             return false;

@@ -223,7 +223,9 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
         Objects.requireNonNull(current).pass(bytes);
     }
 
-    /** A handler has left the body unread. With both halves closed, the socket would close before its answer is sent. */
+    /**
+     * A handler has left the body unread. With both halves closed, the socket would close before its answer is sent.
+     */
     @Override
     public boolean endReads() {
         Http1Exchange running = current;

@@ -107,7 +107,10 @@ final class Http1Exchange extends ClientExchange {
         return link.inlet.ended();
     }
 
-    /** A closed socket answers any byte with a reset, which only a later write reveals. Every response starts alike. */
+    /**
+     * A closed socket answers any byte with a reset, which only a later write reveals. The first byte of every response
+     * is the same.
+     */
     @Override
     public void probe() {
         if (!undertow.isResponseStarted()) {

@@ -57,7 +57,9 @@ public final class Alarm implements Loop.Member {
         park(Deadlines.NEVER);
     }
 
-    /** Call it for each piece that is moved. A virtual thread that never waits is never preempted, so it yields here. */
+    /**
+     * Call it for each piece that is moved. A virtual thread that never waits is never preempted, so it yields here.
+     */
     @SuppressWarnings("ThreadPriorityCheck")
     public void shareCarrier() {
         if (++pieces % PIECES_PER_TURN == 0) {

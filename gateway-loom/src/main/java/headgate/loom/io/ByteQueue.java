@@ -25,7 +25,9 @@ public final class ByteQueue {
         }
     }
 
-    /** Takes over one of the pool's buffers. Bytes that would leave it mostly empty, or fit the last one, are copied. */
+    /**
+     * Takes over one of the pool's buffers. Bytes that would leave it mostly empty, or fit the last one, are copied.
+     */
     void adopt(ByteBuffer pooled) {
         if (pooled.remaining() >= SMALL && pieces.isEmpty()) {
             pieces.addLast(pooled);

@@ -17,7 +17,10 @@ import org.xnio.channels.StreamSourceChannel;
 public final class Inlet {
     public static final int CAPACITY = 32 * 1024;
 
-    /** So much is part of a connection's fixed cost. More counts against the memory budget, and is read only if it has room. */
+    /**
+     * This many bytes are part of a connection's fixed cost. More counts against the memory budget, and is read only if
+     * it has room.
+     */
     private static final int UNCOUNTED = ByteQueue.SMALL - 1;
 
     private enum State {

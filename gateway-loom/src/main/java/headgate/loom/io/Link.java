@@ -8,7 +8,7 @@ import org.xnio.StreamConnection;
 
 /**
  * A connection to a client or a server, with or without TLS. It is made on its loop's thread, and closed on another:
- * there XNIO 3.8 would poll all ready sockets again for each close, so a crowd that leaves would cost its square.
+ * there XNIO 3.8 would poll all ready sockets again for each close, so closing n sockets at once would cost n squared.
  */
 public final class Link implements Loop.Member {
     public final Loop loop;
@@ -20,7 +20,7 @@ public final class Link implements Loop.Member {
     private volatile Loop.Member owner = _ -> {};
 
     /** @param channel the socket itself, or TLS on top of it */
-    @SuppressWarnings("ReferenceEquality") // It is the identity that matters.
+    @SuppressWarnings("ReferenceEquality") // It compares identity on purpose.
     public Link(Loop loop, StreamConnection socket, StreamConnection channel) {
         this.loop = loop;
         this.socket = socket;

@@ -25,7 +25,9 @@ public final class Tls {
         return connection;
     }
 
-    /** Undertow closes a connection whose handshake fails, and drops the cause. The engine repeats it if asked to go on. */
+    /**
+     * Undertow closes a connection whose handshake fails, and drops the cause. The engine repeats it if asked to go on.
+     */
     public static SSLException handshakeFailure(SSLEngine closed) {
         try {
             closed.beginHandshake();

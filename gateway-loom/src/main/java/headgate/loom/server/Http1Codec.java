@@ -204,7 +204,7 @@ final class Http1Codec implements ServerCodec, Loop.Member {
         dropIfSpoilt();
     }
 
-    /** An idle server has nothing to say, so any byte or its end makes the connection useless. */
+    /** A server sends nothing on an idle connection, so any byte or a close makes it unusable. */
     private void dropIfSpoilt() {
         if (alarm == null && !link.inlet.quiet() && pool.remove(endpoint, this)) {
             close();

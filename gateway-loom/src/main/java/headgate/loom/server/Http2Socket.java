@@ -263,7 +263,7 @@ final class Http2Socket implements Http2Wire, FrameReader.Listener {
         failStreams(0, Failure.SERVER_CLOSED);
         Link opened = link;
         if (opened != null) {
-            // The goodbye is sent if the socket takes it at once. Nothing waits for a server that may be dead.
+            // GOAWAY is sent if the socket takes it at once. Nothing waits for a server that may be dead.
             opened.outlet.add(Frame.of(Frame.GOAWAY, 0, 0, 0, code)).flush();
             opened.close();
         } else if (dial != null) {

@@ -44,7 +44,7 @@ public record ResponseHead(int status, String phrase, Protocol protocol, Fields 
         return status >= 100 && status < 200 && status != 101;
     }
 
-    /** A phrase means nothing, so one that could disturb a client's parser is left out. */
+    /** A reason phrase is optional, so one that could disturb a client's parser is left out. */
     private static String withoutControls(String phrase) {
         for (int i = 0; i < phrase.length(); i++) {
             char c = phrase.charAt(i);

@@ -35,7 +35,9 @@ import org.springframework.util.StringUtils;
  * is nothing to configure, and its two beans are registered by hand, which saves seconds.
  */
 public final class GatewayApplication extends SpringApplication {
-    /** Names configuration classes or packages with the user's beans, separated by commas. It is Boot's own property. */
+    /**
+     * Names configuration classes or packages with the user's beans, separated by commas. It is Boot's own property.
+     */
     public static final String SOURCES = "spring.main.sources";
 
     /** JARs or folders to find them in, written like a class path. */

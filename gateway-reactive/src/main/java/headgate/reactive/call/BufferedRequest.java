@@ -41,7 +41,7 @@ final class BufferedRequest extends PipedBody {
         return !buffering || driver.call().buffered(bytes);
     }
 
-    /** A body with a length has none. */
+    /** A body that is sent with a Content-Length has no trailers. */
     @Override
     protected boolean passesTrailers() {
         return !whole;

@@ -134,7 +134,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
         socket.loop.readEnded();
     }
 
-    /** While a request is served, its call pays for its head. */
+    /** While a request is served, its head counts against its call's memory. */
     private void chargeInput() {
         long kept = switch (phase) {
             case IDLE, HEAD -> decoder.keptBytes();

@@ -21,7 +21,7 @@ import io.netty.util.collection.IntObjectMap;
 
 /** A client's HTTP/2 connection. Netty keeps the protocol's rules; each stream becomes an {@link Http2Exchange}. */
 final class Http2Connection extends Http2EventAdapter {
-    /** Resets within one window that are a flood, whatever the client has open. */
+    /** So many resets within one window end the connection, even if streams are open. */
     private static final int RESET_FLOOD = 10 * WireLimits.MAX_RESETS;
 
     private final ClientSocket socket;
@@ -76,7 +76,9 @@ final class Http2Connection extends Http2EventAdapter {
         liftStreamBound();
     }
 
-    /** Netty forgets a stream that it refuses, and ends the connection when its body comes. So the bound is kept here. */
+    /**
+     * Netty forgets a stream that it refuses, and ends the connection when its body comes. So the bound is kept here.
+     */
     private void liftStreamBound() {
         handler.connection().remote().maxActiveStreams(Integer.MAX_VALUE);
     }

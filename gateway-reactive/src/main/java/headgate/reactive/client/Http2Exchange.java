@@ -90,7 +90,7 @@ final class Http2Exchange extends ClientExchange {
         body().end(NettyFields.viewOf(trailers));
     }
 
-    /** A stream is paused by leaving its window unfilled. */
+    /** A stream is paused by sending no WINDOW_UPDATE. */
     @Override
     public void pause(boolean paused) {
         if (!paused) {

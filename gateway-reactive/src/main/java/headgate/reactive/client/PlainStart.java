@@ -9,7 +9,9 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import java.util.List;
 
-/** Reads the first bytes of a connection with no TLS, then gives way to HTTP/2 if they are its preface, or to HTTP/1. */
+/**
+ * Reads the first bytes of a connection with no TLS, then gives way to HTTP/2 if they are its preface, or to HTTP/1.
+ */
 final class PlainStart extends ByteToMessageDecoder {
     private static final ByteBuf PREFACE = Http2CodecUtil.connectionPrefaceBuf();
 

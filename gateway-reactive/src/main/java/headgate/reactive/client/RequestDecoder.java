@@ -113,7 +113,7 @@ final class RequestDecoder extends HttpRequestDecoder {
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) throws Exception {
         switch (input) {
             case HTTP -> {
-                // Some clients end a body with a spare empty line, which begins nothing.
+                // Some clients end a body with a spare empty line, which is not the start of a request.
                 begun = begun || in.forEachByte(ByteProcessor.FIND_NON_CRLF) >= 0;
                 int before = in.readerIndex();
                 super.decode(context, in, out);

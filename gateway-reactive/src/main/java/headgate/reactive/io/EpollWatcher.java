@@ -11,7 +11,8 @@ import io.netty.channel.epoll.EpollIoOps;
 
 /**
  * Netty's epoll handler, kept from dropping a socket. Netty 4.2.21 and earlier remove a half-closed socket from epoll
- * and do not add it again, so its next write that has to wait fails. Here it stays, edge-triggered and with no interest.
+ * and do not add it again, so its next write that has to wait fails. Here it stays, edge-triggered and with no
+ * interest.
  */
 final class EpollWatcher implements IoHandler {
     private final IoHandler netty;

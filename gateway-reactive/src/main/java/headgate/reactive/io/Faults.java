@@ -16,7 +16,7 @@ public final class Faults {
 
     private Faults() {}
 
-    /** A peer that resets or speaks nonsense is part of a normal day. */
+    /** Resets and malformed input from a peer are expected, and are not logged. */
     public static void reportIfOurs(Throwable cause) {
         Throwable root = cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
         if (!(root instanceof IOException) && Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null) {

@@ -4,7 +4,9 @@ import headgate.core.http.FieldSink;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 
-/** Spells out an HTTP/1 head, one byte a char. Netty's encoder would write a target as UTF-8, which alters raw bytes. */
+/**
+ * Spells out an HTTP/1 head, one byte a char. Netty's encoder would write a target as UTF-8, which alters raw bytes.
+ */
 public final class HeadText implements FieldSink {
     private byte[] bytes = new byte[4096];
     private int length;

@@ -26,8 +26,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Netty's HTTP/2 for either side of the gateway. Frames that the peer sent before it saw our reset are dropped (RFC 9113
- * 5.1).
+ * Netty's HTTP/2 for either side of the gateway. Frames that the peer sent before it saw our reset are dropped (RFC
+ * 9113 5.1).
  */
 public final class Http2Handler extends Http2ConnectionHandler {
     /** Every stream can fill its own window, so one that is not being read holds up no other. */

@@ -48,8 +48,8 @@ public final class Loop {
     }
 
     /**
-     * Runs the task once the sockets that are ready have been read. Writes made in a row find their receivers awake and
-     * the kernel's code in the CPU's caches. Only for the loop's own thread.
+     * Runs the task once the sockets that are ready have been read. Writes cost less in a batch: their receivers are
+     * already awake, and the CPU's caches are warm. Only for the loop's own thread.
      */
     public void afterReads(Runnable task) {
         batch.addLast(task);

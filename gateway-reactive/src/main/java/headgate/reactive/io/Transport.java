@@ -108,7 +108,7 @@ public enum Transport {
         return Epoll.isAvailable() ? EPOLL : NIO;
     }
 
-    /** Closes at once, past TLS, whose orderly goodbye would wait for the peer and could make a cut body look whole. */
+    /** Closes at once, past TLS, whose close_notify would wait for the peer and could make a cut body look whole. */
     public static void cut(Channel channel) {
         ChannelHandlerContext first = channel.pipeline().firstContext();
         if (first != null) {

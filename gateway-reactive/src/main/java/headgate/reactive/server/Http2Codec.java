@@ -150,7 +150,7 @@ final class Http2Codec implements ServerCodec {
         }
     }
 
-    /** A stream is paused by leaving its window unfilled. */
+    /** A stream is paused by sending no WINDOW_UPDATE. */
     @Override
     public void pause(boolean nowPaused) {
         paused = nowPaused;

@@ -115,7 +115,7 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
         if (opened != null && !opened.isRegistered()) {
             opened.unsafe().closeForcibly();
         } else if (opened != null) {
-            // The goodbye is sent if the socket takes it at once. Nothing waits for a server that may be dead.
+            // GOAWAY is sent if the socket takes it at once. Nothing waits for a server that may be dead.
             ChannelFuture _ = opened.close();
             Transport.cut(opened);
         }
@@ -188,7 +188,9 @@ final class Http2Socket extends Http2EventAdapter implements Http2Wire {
         }
     }
 
-    /** Calls act once the read is over, so that they see all that it brought, and never write from inside the parser. */
+    /**
+     * Calls act once the read is over, so that they see all that it brought, and never write from inside the parser.
+     */
     private void tellSoon(Http2Codec codec) {
         if (withNews.isEmpty()) {
             loop.later(this::tellAll);

@@ -14,7 +14,10 @@ import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.util.AsciiString;
 import java.util.List;
 
-/** Netty's response parser, told what was asked and when nothing was. It reports a complete read after every read. */
+/**
+ * Netty's response parser, told each request's method, and when no response is expected. It reports a complete read
+ * after every read.
+ */
 final class ResponseDecoder extends HttpResponseDecoder {
     private static final HttpDecoderConfig CONFIG = new HttpDecoderConfig()
             .setMaxInitialLineLength(WireLimits.MAX_RESPONSE_HEAD)
@@ -68,7 +71,10 @@ final class ResponseDecoder extends HttpResponseDecoder {
         return answersHead || ((HttpResponse) message).status().code() < 200 || super.isContentAlwaysEmpty(message);
     }
 
-    /** Chunks win. The core must still see both fields, since it does not trust such a connection again. */
+    /**
+     * Transfer-Encoding overrides Content-Length. The core must still see both fields, since it does not trust such a
+     * connection again.
+     */
     @Override
     protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
         String length = message.headers().get(HttpHeaderNames.CONTENT_LENGTH);

@@ -99,7 +99,7 @@ final class Dispatch implements ExchangeHandler, CoreSubscriber<Void> {
             Call listener = new Call(sink);
             CallDriver started = new CallDriver(call, dispatcher.servers, client, head.method(), requestBody, listener);
             driver = started;
-            // Reactor also cancels what has completed, which means nothing.
+            // Reactor also cancels after completion. That cancel is ignored.
             sink.onCancel(() -> client.loop().run(() -> {
                 if (!listener.hasAnswer) {
                     started.clientLeft();

@@ -26,8 +26,8 @@ final class InboxFlux extends Flux<DataBuffer> {
     }
 
     /**
-     * Takes the body, on its loop. A second taker would get what is left of it, or of a later request, so there is none,
-     * unless the body is empty.
+     * Takes the body, on its loop. A second taker would get what is left of it, or of a later request, so there is
+     * none, unless the body is empty.
      */
     Inbox claim() {
         if (claimed && !inbox.wasEmpty()) {

@@ -62,7 +62,9 @@ public final class Pools {
         };
     }
 
-    /** Spring may encode a target a second time as it makes this URL, so it counts only once a filter has replaced it. */
+    /**
+     * Spring may encode a target a second time as it makes this URL, so it counts only once a filter has replaced it.
+     */
     private static final class RouteUrlNote implements GlobalFilter, Ordered {
         @Override
         public int getOrder() {

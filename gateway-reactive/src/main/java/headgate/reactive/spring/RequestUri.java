@@ -45,7 +45,9 @@ final class RequestUri {
                 scheme + NetUtil.toSocketAddressString(client.socket().channel.localAddress()) + escaped);
     }
 
-    /** The target for a URI that filters may have changed. A path or query that they left alone stays as it was sent. */
+    /**
+     * The target for a URI that filters may have changed. A path or query that they left alone stays as it was sent.
+     */
     static String target(String sent, URI original, URI changed) {
         boolean samePath = Objects.equals(original.getRawPath(), changed.getRawPath());
         boolean sameQuery = Objects.equals(original.getRawQuery(), changed.getRawQuery());

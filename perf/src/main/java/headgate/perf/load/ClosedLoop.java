@@ -5,8 +5,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps a fixed number of requests in flight, sending the next as each ends. It finds the most that a server can do. Its
- * latencies flatter a slow server, which it spares, so take those from an {@link OpenLoop}.
+ * Keeps a fixed number of requests in flight, sending the next as each ends. It finds the most that a server can do.
+ * Its latencies flatter a slow server, which it spares, so take those from an {@link OpenLoop}.
  */
 public final class ClosedLoop implements AutoCloseable {
     /** Keeps a dead server from turning the load into a storm of connection attempts. */

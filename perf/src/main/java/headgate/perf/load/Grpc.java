@@ -4,7 +4,9 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 
-/** The little of gRPC's wire format that a unary call needs. A gRPC library would load the machine more than a proxy. */
+/**
+ * The little of gRPC's wire format that a unary call needs. A gRPC library would load the machine more than a proxy.
+ */
 public final class Grpc {
     static final String CONTENT_TYPE = "application/grpc";
     static final String STATUS = "grpc-status";

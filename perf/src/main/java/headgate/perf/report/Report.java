@@ -49,7 +49,10 @@ public final class Report {
         }
     }
 
-    /** The answer, the main tables and the verdict. Beside other suites, the long lessons on threads are left to the page. */
+    /**
+     * The answer, the main tables and the verdict. Beside other suites, the long section on threads is only on the
+     * page.
+     */
     public String text() {
         Stream<Section> shown = sections.stream()
                 .filter(section -> sections.size() == 1 || !section.name().equals("Threads"));

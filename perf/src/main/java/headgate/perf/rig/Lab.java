@@ -32,7 +32,7 @@ public final class Lab implements AutoCloseable {
         }
     }
 
-    /** Once true, a process that has died is no news. */
+    /** Once true, a process that ends is not reported as a failure. */
     public synchronized boolean isClosed() {
         return closed;
     }

@@ -41,7 +41,7 @@ public record CoresSuite(List<Integer> steps, Duration warmUp, int rounds, Durat
                 : new CoresSuite(steps, Duration.ofSeconds(25), 3, Duration.ofMillis(900));
     }
 
-    /** One point is no curve. */
+    /** With one step there is nothing to compare. */
     public boolean drawsACurve() {
         return steps.size() > 1;
     }

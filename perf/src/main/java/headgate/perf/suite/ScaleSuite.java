@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Slow requests in flight, in rising steps. A step of N sends N requests in less than {@code work}, so all are in flight
- * together. It ends after their answers, so that the next step's load does not show in their latency.
+ * Slow requests in flight, in rising steps. A step of N sends N requests in less than {@code work}, so all are in
+ * flight together. It ends after their answers, so that the next step's load does not show in their latency.
  */
 public record ScaleSuite(List<Integer> steps, Duration work, Duration warmUp) {
     /** Few requests are sent this fast, to save time. Many are spread out, since connecting is costly. */

@@ -52,7 +52,9 @@ public record UsersService(URI origin, List<Request> requests, Duration deadline
         }
     }
 
-    /** Returns once it answers again after a load. A refused connection is not waited out: that is no backlog. */
+    /**
+     * Returns once it answers again after a load. A refused connection ends the wait, since the service is then down.
+     */
     void awaitRecovery(String step, Duration pause) throws IOException, InterruptedException {
         for (int pauses = 0; ; pauses++) {
             Optional<IOException> failure = tryAlone(requests.getFirst());

@@ -78,7 +78,9 @@ class DeployToolsTest {
                 .doesNotContain("headgate.service");
     }
 
-    /** Reads the mounted file as {@code headgate check} does, in the container's environment, and holds it to the pod. */
+    /**
+     * Reads the mounted file as {@code headgate check} does, in the container's environment, and holds it to the pod.
+     */
     private static Config fileThatThePodRuns(List<JsonNode> objects) throws Exception {
         JsonNode pod = objects.stream()
                 .map(object -> object.at("/spec/template/spec"))

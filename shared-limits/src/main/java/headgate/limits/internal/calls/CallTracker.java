@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 /**
  * A limiter's timed calls. It turns their answers into samples, and now and then looks for calls to park.
  *
- * <p>It has no thread: the looking is done by whoever comes by. An ordinary call never waits for the lock. If it finds
+ * <p>It has no thread: the callers' own threads do that work. An ordinary call never waits for the lock. If it finds
  * the lock taken its answer is left out, which costs nothing where answers are that plentiful. Where they come faster
  * than the policy has any use for, most calls do not even try the lock.
  */
@@ -159,7 +159,9 @@ public final class CallTracker {
         sweepIfDue(now);
     }
 
-    /** Slow work was taken for long polls. Its open calls count again, and the policy gets the answers that it missed. */
+    /**
+     * Slow work was taken for long polls. Its open calls count again, and the policy gets the answers that it missed.
+     */
     private void countAsWork(Kind kind, List<Crowding.Wait> missed, TimedPermit permit, long now) {
         kind.parked.forEach(TimedCall::countAgain);
         for (Crowding.Wait wait : missed) {

@@ -13,7 +13,7 @@ final class Crowding {
     /** The test is repeated on every answer, so it asks for this many standard errors. */
     private static final double CONFIDENCE = 5;
 
-    /** While polls grow fewer, the long ones were sent among more too. So the number open must have risen this much. */
+    /** Long polls that grow fewer show the same slope. So the number of open calls must also have risen this much. */
     private static final double LEAST_GROWTH = Math.log(1.5);
 
     /** An answer to a call that was sent while so many were open. */

@@ -11,7 +11,7 @@ final class Kind {
     static final long LONG_NANOS = Duration.ofSeconds(2).toNanos();
     /** So many answers give a first idea of a kind. */
     static final int FEW_ANSWERS = 5;
-    /** So many calls parked at once are no accident. */
+    /** This many calls parked at once are evidence that the kind waits. */
     static final int MANY_PARKED = 8;
 
     private static final int MEMORY = 50;

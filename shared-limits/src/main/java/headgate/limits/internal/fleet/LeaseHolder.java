@@ -11,6 +11,6 @@ public interface LeaseHolder {
     /** The most calls that the limiter's own policy would admit. */
     int ceiling();
 
-    /** The allowance, or the hope of a larger one, has changed. Called with no lock held. */
+    /** The allowance has changed, or whether a claim could raise it. Called with no lock held. */
     void onLeaseChanged();
 }

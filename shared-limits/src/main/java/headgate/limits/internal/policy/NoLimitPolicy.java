@@ -5,7 +5,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Admits everything, and notes whether the service drowns in it. A gradient that takes over must know: by itself it
+ * Admits everything, and notes whether the service is overloaded. A gradient that takes over must know: by itself it
  * would open up to the whole backlog, and take the latency behind that for normal.
  */
 public final class NoLimitPolicy implements LimitPolicy {
