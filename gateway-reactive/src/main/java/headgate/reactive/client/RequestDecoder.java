@@ -122,8 +122,8 @@ final class RequestDecoder extends HttpRequestDecoder {
                     largestHead = Math.max(largestHead, headBytes);
                     inHead = out.isEmpty();
                 } else if (out.isEmpty()
-                        || out.getLast() instanceof LastHttpContent last
-                                && !last.trailingHeaders().isEmpty()) {
+                        || (out.getLast() instanceof LastHttpContent last
+                                && !last.trailingHeaders().isEmpty())) {
                     framingBytes += in.readerIndex() - before;
                     largestHead = Math.max(largestHead, framingBytes);
                 } else {
