@@ -2,13 +2,13 @@ package headgate.limits.internal.gradient;
 
 /** The service's latency when nothing queues inside it. */
 final class Baseline {
-    /** The spread is a mean over about this many answers. */
-    private static final int SPREAD_MEMORY = 1000;
+    /** An error this small is covered by the narrowest margin between baseline and target. */
+    static final double PRECISION = 0.03;
+    /** A measurement with a larger error than this is no better than a guess. */
+    private static final double ROUGH = 0.05;
 
     private Latency latency = Latency.UNKNOWN;
     private boolean proven;
-    private double spread = Double.POSITIVE_INFINITY;
-    private int spreadAnswers;
 
     Latency latency() {
         return latency;
@@ -23,17 +23,6 @@ final class Baseline {
         return proven;
     }
 
-    /** The {@link Reading#spread} of calls that meet no queue. Infinite until it is known. */
-    double spread() {
-        return spread;
-    }
-
-    void noteSpread(Reading calm) {
-        boolean first = spreadAnswers == 0;
-        spreadAnswers = Math.min(spreadAnswers, SPREAD_MEMORY) + calm.count();
-        spread = first ? calm.spread() : spread + (calm.spread() - spread) * calm.count() / spreadAnswers;
-    }
-
     void guess(Latency guessed) {
         latency = guessed;
         proven = false;
@@ -42,6 +31,11 @@ final class Baseline {
     void prove(Latency measured) {
         latency = measured;
         proven = true;
+    }
+
+    /** Takes a probe's result, together with what was known if the two agree. */
+    void measure(Latency seen) {
+        prove((proven || seen.error() > ROUGH) && seen.agreesWith(latency) ? latency.blend(seen) : seen);
     }
 
     void refine(Latency seen) {

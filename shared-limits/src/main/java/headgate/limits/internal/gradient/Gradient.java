@@ -24,9 +24,7 @@ final class Gradient {
             implements GradientStatus {}
 
     final Baseline baseline = new Baseline();
-    final Trial.Schedule trials = new Trial.Schedule();
-    Knee knee = Knee.SHARP;
-    Company company = Company.UNKNOWN;
+    final Knee knee = new Knee();
 
     private final Window window = new Window();
     private final Pushback pushback = new Pushback();
@@ -81,7 +79,7 @@ final class Gradient {
         } else if (floorGaveWay && phase instanceof Cruise) {
             // The old floor may have kept a queue in the baseline.
             baseline.guess(baseline.latency());
-            Probe.start(this, latest, 0);
+            Probe.start(this, new Alarm(latest, 0));
         }
     }
 
@@ -95,11 +93,11 @@ final class Gradient {
         }
         phase.onSample(this, sample);
         boolean admittedBeforeCut = phase.isOverload() && sample.level() > STALE * limit + 1;
-        if (window.add(sample, admittedBeforeCut)) {
+        if (window.add(sample, admittedBeforeCut, baseline.latency())) {
             onReading(window.read());
         }
         if (!isObserving()) {
-            queue.add(sample, limit, phase.isOverload() || isCapped());
+            queue.add(sample, limit, latest == null ? limit : latest.round(limit), phase.isOverload() || isCapped());
         }
     }
 
@@ -111,7 +109,7 @@ final class Gradient {
     private void onReading(Reading reading) {
         latest = reading;
         if (reading.timedOut() && !isObserving()) {
-            Probe.start(this, reading, 0);
+            Probe.start(this, new Alarm(reading, 0));
         } else {
             phase.onReading(this, reading);
         }
@@ -143,11 +141,11 @@ final class Gradient {
 
     /** Cuts the limit of a service that seems full: straight to its target if the baseline can be trusted. */
     void raiseAlarm(Reading reading, boolean wasHealthy) {
-        int healthyLimit = wasHealthy ? limit : 0;
+        Alarm alarm = new Alarm(reading, wasHealthy ? limit : 0);
         if (baseline.isProven()) {
-            Cruise.start(this, new Alarm(reading, healthyLimit));
+            Cruise.start(this, alarm);
         } else {
-            Probe.start(this, reading, healthyLimit);
+            Probe.start(this, alarm);
         }
     }
 
@@ -191,9 +189,9 @@ final class Gradient {
     /** The latency to steer for, with so many calls in flight. */
     Latency target(double level) {
         Latency base = baseline.latency();
-        return base.times(knee.margin(level)
-                + Math.max(0, base.error() - Probe.PRECISION)
-                + SURPLUS_WAIT * window.surplusNanos() / base.typical());
+        // A baseline that is known only roughly may be too low, which would starve the service.
+        double benefit = 2 * Math.max(0, base.error() - Baseline.PRECISION);
+        return base.times(knee.margin(level) + benefit + SURPLUS_WAIT * window.surplusNanos() / base.typical());
     }
 
     /** Whether a latency is nearer to the baseline than to the target. */
@@ -201,6 +199,7 @@ final class Gradient {
         return seen.typical() < Math.sqrt(baseline.latency().typical() * target().typical());
     }
 
+    /** How much longer than its typical latency the mean call holds a permit. */
     double surplusNanos() {
         return window.surplusNanos();
     }

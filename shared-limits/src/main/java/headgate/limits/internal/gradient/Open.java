@@ -72,7 +72,7 @@ final class Open implements Phase {
             slow = false;
             if (youngWindows-- > 0 || !seen.clearlyAbove(gradient.baseline.latency())) {
                 gradient.baseline.refine(seen);
-                gradient.baseline.noteSpread(reading);
+                gradient.knee.addCalm(reading);
                 usualMean = reading.mean();
                 goodWindows = Math.min(WINDOWS_OF_HEALTH, goodWindows + 1);
                 if (goodWindows == WINDOWS_OF_HEALTH) {

@@ -1,7 +1,7 @@
 package headgate.limits.internal.gradient;
 
 /** What the gradient is doing. A phase acts through {@link Gradient#enter}, or waits for more answers. */
-sealed interface Phase permits Start, Open, Cruise, Probe, Trial, Watch {
+sealed interface Phase permits Start, Open, Cruise, Probe, Watch {
     /** One lower-case word. */
     String name();
 

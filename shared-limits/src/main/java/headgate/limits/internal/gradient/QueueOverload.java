@@ -55,8 +55,13 @@ final class QueueOverload {
         return overloaded && !plateau.isTesting();
     }
 
-    /** Takes an answer. {@code saturated} tells that the limit holds calls back on purpose. */
-    void add(Sample sample, int limit, boolean saturated) {
+    /**
+     * Takes an answer.
+     *
+     * @param round how many permits come free within one latency: the limit, or far fewer for streams
+     * @param saturated whether the limit holds calls back on purpose
+     */
+    void add(Sample sample, int limit, double round, boolean saturated) {
         if (plateau.isTesting()) {
             overloaded = !plateau.add(sample.demand(), clock.getAsLong(), shed.getAsLong());
             return;
@@ -64,24 +69,24 @@ final class QueueOverload {
         sumOfLatencies += (double) sample.nanos();
         answers++;
         // Behind a limit that is not going to rise, such a queue already adds half a latency to every call.
-        boolean behind = saturated && sample.queued() > limit / 2 + 2 && !plateau.tolerates(sample.demand());
+        boolean behind = saturated && sample.queued() > round / 2 + 2 && !plateau.tolerates(sample.demand());
         if (behind && !overloaded) {
             meanNanos = sumOfLatencies / answers;
             switchTo(true);
-        } else if (answers >= Math.max(Math.min(limit, sample.inFlight()), MIN_ROUND)) {
-            endRound(sample, limit);
+        } else if (answers >= Math.max(Math.min(round, sample.inFlight()), MIN_ROUND)) {
+            endRound(sample, limit, round);
         }
         if (overloaded && meanNanos < QUICK_NANOS) {
             plateau.startIfDue(clock.getAsLong(), shed.getAsLong());
         }
     }
 
-    private void endRound(Sample sample, int limit) {
+    private void endRound(Sample sample, int limit, double round) {
         meanNanos = sumOfLatencies / answers;
         long shedNow = shed.getAsLong();
         boolean growing = sample.demand() > demandBefore
-                && sample.queued() > limit / 2
-                && sample.queued() * meanNanos / limit > Math.min(HARMLESS_WAIT_NANOS, HARMLESS_ROUNDS * meanNanos)
+                && sample.queued() > round / 2
+                && sample.queued() * meanNanos / round > Math.min(HARMLESS_WAIT_NANOS, HARMLESS_ROUNDS * meanNanos)
                 && !plateau.tolerates(sample.demand());
         boolean losing = (shedNow > shedBefore || growing) && (overloaded || limit < CATCHING_UP * limitBefore);
         contraryRounds = losing == overloaded ? 0 : contraryRounds + 1;

@@ -31,8 +31,11 @@ record Reading(Latency latency, double mean, double held, double level, int peak
         return isWhole() && latency.error() <= PRECISION;
     }
 
+    /** Whether it is precise enough to steer by. An error moves a limit of streams far less than it moves their latency. */
     boolean isPreciseFor(double limit) {
-        return isPrecise() || (isWhole() && latency.error() <= SHARE_OF_MARGIN * (Knee.SHARP.margin(limit) - 1));
+        return isWhole()
+                && latency.error() * Math.sqrt(round(1))
+                        <= Math.max(PRECISION, SHARE_OF_MARGIN * (Knee.usualMargin(limit) - 1));
     }
 
     /** How many times over the calls in flight were answered. */
@@ -53,25 +56,21 @@ record Reading(Latency latency, double mean, double held, double level, int peak
     /** The calls in flight that this throughput would need at the latency of a reading with fewer of them. */
     double kneeAt(Reading lighter) {
         // Behind a long queue all calls take about as long, which hides how much more the slow ones cost.
-        return latency.typical() > 2 * lighter.latency.typical()
+        double knee = latency.typical() > 2 * lighter.latency.typical()
                 ? throughput() * (Math.max(0, held - mean) + lighter.mean)
                 : levelFor(lighter.latency);
+        return Math.min(level, knee);
     }
 
-    /** Both windows as one. */
-    Reading plus(Reading other) {
-        int both = count + other.count;
-        double share = (double) other.count / both;
-        return new Reading(
-                new Latency(
-                        latency.typical() * Math.pow(other.latency.typical() / latency.typical(), share),
-                        other.latency.error() * Math.sqrt(share)),
-                mean + share * (other.mean - mean),
-                held + share * (other.held - held),
-                level + share * (other.level - level),
-                Math.max(peak, other.peak),
-                both,
-                false);
+    /** The share of the calls in flight beyond another reading's that turned into goodput. It is 0 at a sharp knee. */
+    double gainOver(Reading lighter) {
+        return 1 - Math.log(gradient(lighter.latency)) / Math.log(lighter.level / level);
+    }
+
+    /** What this window would have shown if its calls had met no queue, and had that latency. */
+    Reading unqueued(Latency baseline) {
+        double share = baseline.typical() / latency.typical();
+        return new Reading(baseline, share * mean, held - (1 - share) * mean, levelFor(baseline), peak, count, false);
     }
 
     /** Calls a nanosecond, by Little's law. */

@@ -13,8 +13,6 @@ enum Reason {
     SLOWER("restored: the service has become slower, and fewer calls did not speed it up"),
     PROBING("lowered for a moment, to measure the baseline latency"),
     PROBED("restored: the baseline latency is measured"),
-    TRYING("moved for a moment, to see what a longer queue at the service does to goodput"),
-    TRIED("restored: it is known what a longer queue at the service does to goodput"),
     PUSHED_BACK("lowered: the service refuses calls as it fills"),
     PUSHBACK_EASED("raised: the service has stopped refusing calls");
 

@@ -21,6 +21,11 @@ final class Start implements Phase {
     /** And from at least this many. */
     private static final int FEWEST_USED = 3;
 
+    /** With calls slower than this, a probe would take many seconds. */
+    private static final double SLOW_NANOS = 500_000_000;
+    /** So many answers with no queue are then trusted without one. */
+    private static final int FEWEST_TRUSTED = 12;
+
     private final Trend logLatency = new Trend();
     private final Surge surge;
     private boolean crowded;
@@ -78,19 +83,18 @@ final class Start implements Phase {
         if (!crowded && (gradient.isWarmingUp() || (full && !gradient.isHeldDown()))) {
             if (!full) {
                 wasHealthy = true;
-                gradient.baseline.noteSpread(reading);
+                gradient.knee.addCalm(reading);
             }
             gradient.nextWindow();
         } else if (gradient.isObserving()) {
             gradient.enter(new Watch(reading), gradient.limit(), Reason.KEEPING_UP);
         } else if (full || crowded) {
             findBaseline(gradient, reading);
-            if (full
-                    || reading.peak()
-                            > reading.crowding(Open.INTOLERABLE) * reading.levelFor(gradient.baseline.latency())) {
+            Reading calm = reading.unqueued(gradient.baseline.latency());
+            if (full || reading.peak() > calm.crowding(Open.INTOLERABLE) * calm.level()) {
                 gradient.raiseAlarm(reading, wasHealthy);
             } else {
-                gradient.steer(new Open(reading, true), reading.peak(), Reason.CROWDED);
+                gradient.steer(new Open(calm, true), reading.peak(), Reason.CROWDED);
             }
         } else if (reading.isPrecise()) {
             gradient.baseline.prove(reading.latency());
@@ -109,7 +113,9 @@ final class Start implements Phase {
             Latency latency = new Latency(Math.exp(sumOfLogs / count), noise / Math.sqrt(count));
             Sample highest = first.get(count - 1);
             if (count <= FEWEST_USED || highest.level() <= reading.levelFor(latency.times(1 + latency.error()))) {
-                if (wasHealthy && count >= CALM_ROUNDS * reading.round(highest.level())) {
+                if (wasHealthy
+                        && (count >= CALM_ROUNDS * reading.round(highest.level())
+                                || (count >= FEWEST_TRUSTED && reading.held() > SLOW_NANOS))) {
                     gradient.baseline.prove(latency);
                 } else {
                     gradient.baseline.guess(latency);
