@@ -111,6 +111,16 @@ class ProcessTest extends Rig {
         }
     }
 
+    @Test
+    void logSaysWhatIsWrongWithAServersCertificate() throws IOException {
+        Authority stranger = new Authority("Other CA");
+        save(serversAre(newTlsServer(stranger.server(stranger.issue("server"), false))));
+        try (GatewayProcess gateway = launch("true")) {
+            fetch(get("/")).assertOwn(502, "connect-failed");
+            eventually(() -> assertThat(gateway.log()).contains("unable to find valid certification path"));
+        }
+    }
+
     private GatewayProcess launch(String setUp) throws IOException {
         GatewayProcess gateway = new GatewayProcess(file(), setUp);
         try {

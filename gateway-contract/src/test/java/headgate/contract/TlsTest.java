@@ -61,6 +61,12 @@ class TlsTest extends TlsContract {
     }
 
     @Test
+    void malformedHeadIsAnsweredBeforeTheClose() {
+        startWithTls();
+        assertThat(connectWithTls().fetch(get("/", "no colon")).status()).isEqualTo(400);
+    }
+
+    @Test
     void tunnelWorks() {
         startWithTls();
         Tunnel tunnel = Tunnel.open(connectWithTls(), server);

@@ -32,8 +32,8 @@ public final class Tls {
         try {
             closed.beginHandshake();
             return new SSLException("The server closed the connection");
-        } catch (SSLException cause) {
-            return cause;
+        } catch (SSLException refusal) {
+            return refusal.getCause() instanceof SSLException cause ? cause : refusal;
         }
     }
 

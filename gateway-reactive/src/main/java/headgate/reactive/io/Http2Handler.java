@@ -5,7 +5,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
-import io.netty.handler.codec.http2.DefaultHttp2Connection;
 import io.netty.handler.codec.http2.DefaultHttp2RemoteFlowController;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionDecoder;
@@ -19,9 +18,7 @@ import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.handler.codec.http2.UniformStreamByteDistributor;
 import io.netty.util.AsciiString;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.Objects;
-import java.util.SequencedSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +30,15 @@ public final class Http2Handler extends Http2ConnectionHandler {
     /** Every stream can fill its own window, so one that is not being read holds up no other. */
     private static final int WINDOW = WireLimits.MAX_STREAMS * Http2CodecUtil.DEFAULT_WINDOW_SIZE;
 
-    /** Many times the streams that can be open, so it covers those reset within a round trip. */
-    private static final int REMEMBERED_RESETS = 8 * WireLimits.MAX_STREAMS;
+    /** Netty's default ends the connection at the third in a row, which a client that flushes often can send. */
+    private static final int MAX_EMPTY_FRAMES = 256;
 
     private static final AsciiString REQUEST_ID = AsciiString.cached("x-request-id");
 
     final Loop loop;
     private final Channel channel;
     private final Consumer<Http2Exception> onPeerError;
-    private final SequencedSet<Integer> resetByUs = new LinkedHashSet<>();
+    private final Http2Streams streams;
     private @Nullable ChannelHandlerContext context;
     private boolean flushDue;
     private boolean windowOpened;
@@ -49,6 +46,7 @@ public final class Http2Handler extends Http2ConnectionHandler {
     private Http2Handler(
             Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings, Builder builder) {
         super(decoder, encoder, settings);
+        this.streams = (Http2Streams) connection();
         this.loop = builder.loop;
         this.channel = builder.channel;
         this.onPeerError = builder.onPeerError;
@@ -105,7 +103,7 @@ public final class Http2Handler extends Http2ConnectionHandler {
     /** Does nothing to a stream that has closed. */
     public void reset(Http2Stream stream, Http2Error error) {
         if (stream.state() != Http2Stream.State.CLOSED) {
-            remember(stream.id());
+            streams.rememberReset(stream.id());
             ChannelFuture _ =
                     resetStream(context(), stream.id(), error.code(), context().newPromise());
             channel.flush();
@@ -125,18 +123,12 @@ public final class Http2Handler extends Http2ConnectionHandler {
     @Override
     protected void onStreamError(
             ChannelHandlerContext where, boolean outbound, Throwable cause, Http2Exception.StreamException error) {
-        if (outbound || !resetByUs.contains(error.streamId())) {
-            remember(error.streamId());
+        if (outbound || !streams.wasResetByUs(error.streamId())) {
+            streams.rememberReset(error.streamId());
             super.onStreamError(where, outbound, cause, error);
             if (!outbound) {
                 onPeerError.accept(error);
             }
-        }
-    }
-
-    private void remember(int id) {
-        if (resetByUs.add(id) && resetByUs.size() > REMEMBERED_RESETS) {
-            resetByUs.removeFirst();
         }
     }
 
@@ -152,7 +144,7 @@ public final class Http2Handler extends Http2ConnectionHandler {
         }
 
         Http2Handler create(boolean isServer, Http2Settings settings, Http2FrameListener listener, Duration linger) {
-            var connection = new DefaultHttp2Connection(isServer);
+            var connection = new Http2Streams(isServer);
             // Streams take turns. Netty's default follows the priority tree, which RFC 9113 5.3.2 has retired.
             var turns = new UniformStreamByteDistributor(connection);
             turns.minAllocationChunk(Http2CodecUtil.DEFAULT_MAX_FRAME_SIZE);
@@ -166,6 +158,7 @@ public final class Http2Handler extends Http2ConnectionHandler {
                     // Netty's bounds on resets end the connection with its open streams, so the callers keep their own.
                     .decoderEnforceMaxRstFramesPerWindow(0, 0)
                     .encoderEnforceMaxRstFramesPerWindow(0, 0)
+                    .decoderEnforceMaxConsecutiveEmptyDataFrames(MAX_EMPTY_FRAMES)
                     .initialSettings(settings)
                     .gracefulShutdownTimeoutMillis(linger.toMillis())
                     .build();

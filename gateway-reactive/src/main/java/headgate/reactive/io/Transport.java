@@ -119,6 +119,8 @@ public enum Transport {
     /** Shuts the sending half, behind what has been written. The result completes once that has been sent. */
     public static ChannelFuture endOutput(DuplexChannel channel) {
         SslHandler tls = channel.pipeline().get(SslHandler.class);
+        // TLS drops what has not been flushed when it closes.
+        channel.flush();
         ChannelFuture sent = tls == null ? channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
         return sent.addListener(_ -> {
             ChannelFuture _ = channel.shutdownOutput();

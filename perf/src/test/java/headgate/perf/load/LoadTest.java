@@ -178,17 +178,16 @@ class LoadTest {
 
     @Test
     void http2ToAServerThatCannotSpeakItFails() throws Exception {
-        try (LimitedService service = LimitedService.start(Capacity.UNLIMITED);
-                OpenLoop load = OpenLoop.start(
-                        new LoadThread("load"),
-                        new Target(
-                                service.uri(), List.of(Request.get(service.uri())), Protocol.HTTP2, Optional.empty()),
-                        requests(10),
-                        PATIENT,
-                        tally)) {
-            load.await();
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            URI uri = URI.create("http://127.0.0.1:" + server.getLocalPort());
+            Target target = new Target(uri, List.of(Request.get(uri)), Protocol.HTTP2, Optional.empty());
+            try (OpenLoop load = OpenLoop.start(new LoadThread("load"), target, requests(1), PATIENT, tally);
+                    Socket client = server.accept()) {
+                client.getOutputStream().write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(StandardCharsets.UTF_8));
+                load.await();
+            }
         }
-        assertThat(tally.count(Outcome.FAILED)).isEqualTo(10);
+        assertThat(tally.count(Outcome.FAILED)).isEqualTo(1);
     }
 
     private static Arrivals requests(int count) {
