@@ -186,7 +186,9 @@ final class Attempt implements Step.Forward {
 
     /** True if the server goes on working whether or not anybody waits, and so keeps its permit. gRPC cancels. */
     boolean outlivesClient() {
-        return sent && pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD && !message.request.isGrpc();
+        return sent
+                && pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD
+                && !message.route.carriesGrpc(message.request);
     }
 
     /** Safe to repeat. */

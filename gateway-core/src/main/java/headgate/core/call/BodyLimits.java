@@ -24,13 +24,9 @@ final class BodyLimits {
         this.maxBody = clients.maxBody();
     }
 
-    void follow(RouteConfig route) {
-        maxBody = Objects.requireNonNullElse(route.maxBody(), maxBody);
-    }
-
-    /** A gRPC stream may carry any number of messages. */
-    void liftMaxBody() {
-        maxBody = Long.MAX_VALUE;
+    /** A gRPC stream may carry any number of messages, so only its route's own bound holds for it. */
+    void follow(RouteConfig route, boolean grpcStream) {
+        maxBody = Objects.requireNonNullElse(route.maxBody(), grpcStream ? Long.MAX_VALUE : maxBody);
     }
 
     boolean isTooLarge(long requestBytes) {

@@ -42,7 +42,7 @@ final class BodyPipes {
             Config config, Route route, ClientRequest request, SpillArea area, CallMemory memory) {
         boolean used =
                 config.compresses(route.config()) || route.pool().buffer().isUsed();
-        return used && !request.isGrpc() ? new BodyPipes(config, route, request, area, memory) : null;
+        return used && !route.carriesGrpc(request) ? new BodyPipes(config, route, request, area, memory) : null;
     }
 
     /** Null if the request has no body, or one that streams. */

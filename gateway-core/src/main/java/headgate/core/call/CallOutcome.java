@@ -7,6 +7,7 @@ import headgate.core.http.Grpc;
 import headgate.core.http.GrpcStatus;
 import headgate.core.http.Reason;
 import headgate.limits.Outcome;
+import headgate.limits.internal.http.HttpRules;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -94,12 +95,9 @@ final class CallOutcome {
         }
         requireNonNull(notes.attempt).server.answered(status);
         // The work may come after the head, so any other call is timed until its body flows or ends.
-        if (status == 503 || status == 429) {
-            finish(Outcome.OVERLOADED);
-        } else if (status >= 500) {
-            finish(Outcome.FAILED);
-        } else if (status == 101) {
-            finish(Outcome.SUCCESS);
+        Outcome outcome = HttpRules.outcomeOf(status);
+        if (outcome != Outcome.SUCCESS || status == 101) {
+            finish(outcome);
         }
     }
 

@@ -132,7 +132,11 @@ public final class ProxyCall implements AutoCloseable {
         if (route == null) {
             return answer(null, rules.answer(request, forwarding, match));
         }
-        bodies.follow(rules.config());
+        boolean grpcStream = route.carriesGrpc(request) && request.framing() == Framing.CHUNKED;
+        if (grpcStream) {
+            deadlines.becomeStream();
+        }
+        bodies.follow(rules.config(), grpcStream);
         if (bodies.isTooLarge(request.length())) {
             return reply(Reason.BODY_TOO_LARGE);
         }
@@ -141,10 +145,6 @@ public final class ProxyCall implements AutoCloseable {
                 return reply(Reason.WEBSOCKET_UNSUPPORTED);
             }
             resends = new Resends(new SentBody(memory));
-            if (request.isGrpc() && request.framing() == Framing.CHUNKED) {
-                deadlines.becomeStream();
-                bodies.liftMaxBody();
-            }
         }
         clientDeadline = ClientDeadline.of(request, snapshot.config().deadlineHeader(), traffic.clock, openedAt);
         if (clientDeadline != null) {

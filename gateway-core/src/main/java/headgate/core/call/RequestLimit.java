@@ -5,12 +5,12 @@ import headgate.core.http.ClientRequest;
 import headgate.core.http.Forwarding;
 import headgate.core.observe.KeyDigest;
 import headgate.limits.Limiter;
+import headgate.limits.internal.http.HttpRules;
 import org.jspecify.annotations.Nullable;
 
 /** A limiter, with the settings that say how HTTP requests meet it. */
 public record RequestLimit(Limiter limiter, LimitConfig config, MostRefused mostRefused) {
-    /** A key is held while its request waits, so a huge header must not be. */
-    private static final int MAX_KEY = 256;
+    private static final int LONGEST_SHOWN = 256;
 
     /** Requests without the header share one key, so that leaving it out gains nothing. */
     @Nullable
@@ -18,7 +18,7 @@ public record RequestLimit(Limiter limiter, LimitConfig config, MostRefused most
         return switch (config.fairBy()) {
             case LimitConfig.FairBy.None _ -> null;
             case LimitConfig.FairBy.ClientIp _ -> forwarding.client();
-            case LimitConfig.FairBy.Header header -> shortened(request.field(header.name()));
+            case LimitConfig.FairBy.Header header -> HttpRules.keyOf(request.field(header.name()));
         };
     }
 
@@ -32,18 +32,10 @@ public record RequestLimit(Limiter limiter, LimitConfig config, MostRefused most
         if (value == null || value.isEmpty()) {
             return "";
         }
-        return header.show() ? value.substring(0, Math.min(value.length(), MAX_KEY)) : KeyDigest.of(value);
+        return header.show() ? value.substring(0, Math.min(value.length(), LONGEST_SHOWN)) : KeyDigest.of(value);
     }
 
     long timeoutNanos() {
         return config.spec().queueTimeout().toNanos();
-    }
-
-    /** Long values, such as tokens, often differ only towards their end. */
-    private static String shortened(@Nullable String value) {
-        if (value == null) {
-            return "";
-        }
-        return value.length() <= MAX_KEY ? value : value.hashCode() + value.substring(value.length() - MAX_KEY / 2);
     }
 }

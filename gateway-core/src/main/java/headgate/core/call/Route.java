@@ -2,6 +2,7 @@ package headgate.core.call;
 
 import headgate.core.config.PoolConfig;
 import headgate.core.config.RouteConfig;
+import headgate.core.http.ClientRequest;
 import headgate.core.observe.CallObserver;
 import headgate.core.upstream.ServerPool;
 import org.jspecify.annotations.Nullable;
@@ -14,4 +15,9 @@ public record Route(
         PoolConfig pool,
         PoolConfig.Timeouts timeouts,
         ServerPool servers,
-        CallObserver observer) {}
+        CallObserver observer) {
+    /** A client's Content-Type alone earns none of gRPC's exemptions: the pool must be able to serve it. */
+    boolean carriesGrpc(ClientRequest request) {
+        return request.isGrpc() && pool.protocol() == PoolConfig.ServerProtocol.HTTP2;
+    }
+}

@@ -67,7 +67,11 @@ public record RouteConfig(
 
     /** True if the route refuses some requests, so that a client could gain by reaching its path another way. */
     public boolean isGuard() {
-        return !allow.isEmpty() || rateLimit != null || limit != null || (respond != null && respond.status >= 400);
+        return !allow.isEmpty()
+                || rateLimit != null
+                || limit != null
+                || maxBody != null
+                || (respond != null && respond.status >= 400);
     }
 
     public boolean allows(String clientAddress) {

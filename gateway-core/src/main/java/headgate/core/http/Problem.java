@@ -1,5 +1,6 @@
 package headgate.core.http;
 
+import headgate.limits.internal.http.HttpRules;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -17,11 +18,10 @@ public final class Problem {
 
     private Problem(Reason reason) {
         this.reason = reason;
-        String json = "{\"title\":\"" + reason.phrase() + "\",\"status\":" + reason.status() + ",\"reason\":\""
-                + reason.word() + "\",\"detail\":\"" + reason.detail + "\"}\n";
+        String json = HttpRules.problem(reason.phrase(), reason.status(), reason.word(), reason.detail);
         this.body = ByteBuffer.wrap(json.getBytes(StandardCharsets.US_ASCII)).asReadOnlyBuffer();
         this.length = Integer.toString(body.remaining());
-        this.proxyStatus = "headgate; error=" + reason.proxyError + "; details=\"" + reason.word() + "\"";
+        this.proxyStatus = HttpRules.proxyStatus(reason.proxyError, reason.word());
     }
 
     @SuppressWarnings("EnumOrdinal") // The list is made from values(), in order.
@@ -42,7 +42,7 @@ public final class Problem {
             sink.add("Connection", "close");
         }
         if (reason.status() == 503) {
-            sink.add("Retry-After", "1");
+            sink.add("Retry-After", HttpRules.RETRY_AFTER_SECONDS);
         }
         sink.add("Proxy-Status", proxyStatus);
         sink.add("X-Request-Id", requestId);

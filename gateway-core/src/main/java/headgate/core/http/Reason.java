@@ -1,13 +1,15 @@
 package headgate.core.http;
 
+import headgate.limits.Refusal;
+import headgate.limits.internal.http.HttpRules;
 import java.util.Locale;
 
 /** Why the gateway answered a request itself. The same word appears in the body, the log and metric labels. */
 public enum Reason {
-    LIMIT_REACHED(503, "connection_limit_reached", "The service is handling as many requests as it can."),
-    QUEUE_FULL(503, "connection_limit_reached", "Too many requests are already waiting for the service."),
-    QUEUE_TIMEOUT(503, "connection_limit_reached", "The request waited too long for its turn."),
-    DISPLACED(503, "connection_limit_reached", "A request with a better claim took this one's place in the queue."),
+    LIMIT_REACHED(Refusal.LIMIT_REACHED),
+    QUEUE_FULL(Refusal.QUEUE_FULL),
+    QUEUE_TIMEOUT(Refusal.QUEUE_TIMEOUT),
+    DISPLACED(Refusal.DISPLACED),
     DRAINING(503, "proxy_internal_response", "The gateway is shutting down."),
     TOO_MANY_CONNECTIONS(503, "proxy_internal_response", "The gateway has as many connections as it can hold."),
     NO_HEALTHY_SERVER(503, "destination_unavailable", "No server of the service is healthy."),
@@ -49,6 +51,10 @@ public enum Reason {
         this.detail = detail;
         this.word = name().toLowerCase(Locale.ROOT).replace('_', '-');
         this.counted = this;
+    }
+
+    Reason(Refusal refusal) {
+        this(503, HttpRules.PROXY_ERROR, HttpRules.detailOf(refusal));
     }
 
     /** A case of {@code general} that has the same word, and says more in its answer. */

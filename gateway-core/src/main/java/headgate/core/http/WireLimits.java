@@ -15,7 +15,7 @@ public final class WireLimits {
     /** Open streams on one HTTP/2 connection. */
     public static final int MAX_STREAMS = 128;
 
-    /** Streams that an HTTP/2 client may reset within {@link #RESET_WINDOW} before it is cut off. */
+    /** Streams that an HTTP/2 client may reset within {@link #RESET_WINDOW} before it is told to go away. */
     public static final int MAX_RESETS = 200;
 
     public static final Duration RESET_WINDOW = Duration.ofSeconds(30);

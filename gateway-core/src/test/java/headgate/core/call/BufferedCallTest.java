@@ -44,7 +44,8 @@ class BufferedCallTest {
         assertThat(rig.open("POST", "/", "Content-Length: 1048577").start()).isInstanceOf(Step.Forward.class);
         assertThat(rig.open("POST", "/", CHUNKED, "Content-Type: application/grpc")
                         .start())
-                .isInstanceOf(Step.Forward.class);
+                .as("gRPC's type, to a pool that cannot serve it")
+                .isInstanceOf(Step.BufferBody.class);
         assertThat(relay("text/event-stream").pipe()).isNull();
         assertThat(relay("text/html").pipe()).isNotNull();
     }

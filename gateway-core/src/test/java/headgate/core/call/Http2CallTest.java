@@ -86,6 +86,40 @@ class Http2CallTest {
     }
 
     @Test
+    void aGrpcCallIsNotBuffered() throws Exception {
+        rig.start(pool("protocol: http2, buffer: {request: 1MiB}"));
+        assertThat(grpc().start()).isInstanceOf(Step.Forward.class);
+    }
+
+    @Test
+    void onlyARoutesOwnMaxBodyBoundsAGrpcCall() throws Exception {
+        rig.start(pool("protocol: http2") + "clients: {max-body: 1KiB}\n"
+                + "routes: [{path: /shop.Cart, headers: {X-Small: 'yes'}, max-body: 2KiB}, {path: /}]");
+        ProxyCall unbounded = grpc();
+        connect(unbounded, unbounded.start());
+        ProxyCall bounded = grpc("X-Small: yes");
+        connect(bounded, bounded.start());
+
+        assertThat(unbounded.uploaded(2049)).isTrue();
+        assertThat(bounded.uploaded(2048)).isTrue();
+        assertThat(bounded.uploaded(1)).isFalse();
+    }
+
+    @Test
+    void grpcsTypeFreesNoPermitEarlyInAnHttp1Pool() throws Exception {
+        rig.start(pool("limit: {policy: semaphore, max-concurrent: 1}"));
+        ProxyCall call = rig.open("POST", "/", GRPC, "grpc-timeout: 100m");
+        call.start();
+        call.connected(false);
+        call.requestSent();
+        rig.pass(Duration.ofMillis(100));
+
+        assertThat(((Step.Reply) call.failed(Failure.DEADLINE_EXCEEDED)).keepsAttempt())
+                .isTrue();
+        assertThat(rig.limit().inFlight()).isOne();
+    }
+
+    @Test
     void theGatewaysOwnAnswersAreTrailersOnly() throws Exception {
         rig.start(
                 pool("protocol: http2, limit: {policy: bulkhead, max-concurrent: 1}") + "routes: [{path: /shop.Cart}]");

@@ -62,6 +62,14 @@ class RouteRulesTest {
     }
 
     @Test
+    void noSpellingDodgesARoutesMaxBody() throws ConfigException {
+        rig.start(POOL + "routes: [{path: /login, max-body: 1KiB}, {}]");
+
+        assertThat(outcome(rig.open("POST", "/LOGIN", "Content-Length: 1025").start()))
+                .isEqualTo("413");
+    }
+
+    @Test
     void noSpellingDodgesARoutesLimit() throws ConfigException {
         rig.start(POOL + "routes: [{path: /reports, limit: {policy: bulkhead, max-concurrent: 1}}, {}]");
         rig.sent("/reports%2F1");

@@ -2,6 +2,7 @@ package headgate.loom.client;
 
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
+import headgate.core.http.ResetRate;
 import headgate.core.http.WireLimits;
 import headgate.loom.io.BufferPool;
 import headgate.loom.io.Frame;
@@ -31,9 +32,6 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
     /** HPACK for the name {@code content-length}, by which Undertow checks the body. */
     private static final byte[] CONTENT_LENGTH = HexFormat.of().parseHex("0f0d");
 
-    /** A client that goes on resetting this many times as often as it may loses its open streams too. */
-    private static final int FLOOD_FACTOR = 10;
-
     final Client client;
     private final Listener listener;
     private final Link link;
@@ -53,8 +51,7 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
     private @Nullable Http2Exchange extended;
 
     private volatile long deadline;
-    private long resetWindowEnd = System.nanoTime();
-    private int resets;
+    private final ResetRate resets = new ResetRate();
     private boolean warned;
     private boolean leaving;
     private volatile boolean over;
@@ -215,15 +212,10 @@ final class Http2Connection implements Loop.Member, ClientSocket.Guard, Http2Fra
     }
 
     private void countReset() {
-        long now = System.nanoTime();
-        if (now - resetWindowEnd >= 0) {
-            resetWindowEnd = now + WireLimits.RESET_WINDOW.toNanos();
-            resets = 0;
-        }
-        if (++resets > FLOOD_FACTOR * WireLimits.MAX_RESETS) {
-            link.close();
-        } else if (resets > WireLimits.MAX_RESETS) {
-            leave();
+        switch (resets.count(System.nanoTime())) {
+            case KEEP -> {}
+            case GO_AWAY -> leave();
+            case CUT -> link.close();
         }
     }
 

@@ -52,11 +52,6 @@ public final class Alarm implements Loop.Member {
         park(left > Loop.HORIZON_NANOS ? nanos : Math.min(left, nanos));
     }
 
-    /** Waits for a ring that is sure to come, whatever the deadlines say. */
-    public void awaitRing() {
-        park(Deadlines.NEVER);
-    }
-
     /**
      * Call it for each piece that is moved. A virtual thread that never waits is never preempted, so it yields here.
      */

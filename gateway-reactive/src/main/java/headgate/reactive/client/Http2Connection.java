@@ -1,6 +1,7 @@
 package headgate.reactive.client;
 
 import headgate.core.http.Reason;
+import headgate.core.http.ResetRate;
 import headgate.core.http.WireLimits;
 import headgate.reactive.io.Faults;
 import headgate.reactive.io.Http2Handler;
@@ -21,16 +22,12 @@ import io.netty.util.collection.IntObjectMap;
 
 /** A client's HTTP/2 connection. Netty keeps the protocol's rules; each stream becomes an {@link Http2Exchange}. */
 final class Http2Connection extends Http2EventAdapter {
-    /** So many resets within one window end the connection, even if streams are open. */
-    private static final int RESET_FLOOD = 10 * WireLimits.MAX_RESETS;
-
     private final ClientSocket socket;
     private final Http2Handler handler;
     private final IntObjectMap<Http2Exchange> exchanges = new IntObjectHashMap<>();
     private final UnfinishedFrames input;
     private boolean leaving;
-    private int resets;
-    private long resetsSince = System.nanoTime();
+    private final ResetRate resets = new ResetRate();
 
     private Http2Connection(ClientSocket socket) {
         this.socket = socket;
@@ -133,17 +130,11 @@ final class Http2Connection extends Http2EventAdapter {
         countReset();
     }
 
-    /** A client that resets many streams must connect anew, and its open requests finish first. */
     private void countReset() {
-        long now = System.nanoTime();
-        if (now - resetsSince > WireLimits.RESET_WINDOW.toNanos()) {
-            resetsSince = now;
-            resets = 0;
-        }
-        if (++resets > RESET_FLOOD) {
-            socket.cut();
-        } else if (resets > WireLimits.MAX_RESETS) {
-            goAway();
+        switch (resets.count(System.nanoTime())) {
+            case KEEP -> {}
+            case GO_AWAY -> goAway();
+            case CUT -> socket.cut();
         }
     }
 
