@@ -10,11 +10,8 @@ import headgate.core.http.Framing;
 import headgate.core.http.OwnAnswer;
 import headgate.core.http.Protocol;
 import headgate.core.http.Reason;
-import headgate.core.http.Redirect;
 import headgate.core.http.RequestHead;
 import headgate.core.http.ServerResponse;
-import headgate.core.observe.CallObserver;
-import headgate.core.routing.Router;
 import headgate.limits.Admission;
 import headgate.limits.Permit;
 import headgate.limits.Refusal;
@@ -44,6 +41,7 @@ public final class ProxyCall implements AutoCloseable {
     private final ClientConnection client;
     private final ClientRequest request;
     private final Forwarding forwarding;
+    private final CallRouting routing;
     private final CallMemory memory;
     private final BodyLimits bodies;
     private final CallNotes notes;
@@ -51,10 +49,6 @@ public final class ProxyCall implements AutoCloseable {
     private final long openedAt;
     private final boolean tooLate;
 
-    private @Nullable Route route;
-    private CallObserver observer;
-    private MessageEdits edits;
-    private String target = "";
     private boolean bodyInMemory;
     private @Nullable BodyPipes pipes;
     private long waitingSince;
@@ -86,12 +80,11 @@ public final class ProxyCall implements AutoCloseable {
         this.tooLate = arrival.tooLate();
         this.request = new ClientRequest(head);
         this.forwarding = Forwarding.of(request, client.peer, snapshot.config().trustedProxies());
+        this.routing = new CallRouting(snapshot, request, forwarding);
         this.memory = new CallMemory(traffic.memory());
         this.bodies = new BodyLimits(snapshot.config().clients(), traffic, memory);
         this.notes = new CallNotes(request, forwarding, snapshot.tracer());
         this.deadlines = new Deadlines(snapshot.config().clients(), traffic.clock, openedAt);
-        this.observer = snapshot.unrouted();
-        this.edits = snapshot.edits();
         deadlines.chargeTo(memory);
         traffic.callsStarted.increment();
     }
@@ -101,42 +94,20 @@ public final class ProxyCall implements AutoCloseable {
             notes.reason = Reason.MEMORY_EXHAUSTED;
             return abort();
         }
-        Reason fault = request.fault();
-        if (fault != null) {
-            return reply(fault);
-        }
-        if (client.isRedirected(request)) {
-            return request.host() == null
-                    ? reply(Reason.BAD_REQUEST)
-                    : answer(
-                            null, Redirect.toHttps(client.httpsPort).answer(request, forwarding, request.originForm()));
-        }
-        Fields believed = forwarding.believed(request);
-        return switch (snapshot.router()
-                .route(request.head().method(), request.host(), request.originForm(), believed)) {
-            case Router.Miss miss -> reply(miss == Router.Miss.NO_ROUTE ? Reason.NO_ROUTE : Reason.BAD_REQUEST);
-            case Router.Match match -> follow(snapshot.routes().get(match.index()), match);
-        };
-    }
-
-    private Step follow(RouteRules rules, Router.Match match) {
-        route = rules.choosePool();
-        observer = route == null ? rules.observer() : route.observer();
-        edits = rules.edits().under(match.prefix());
-        target = match.target();
-        notes.trace.routed(rules.config(), route == null ? null : route.pool().name());
-        Reason refusal = screen(rules);
+        Reason refusal = routing.decide(client, tooLate, memory, notes);
         if (refusal != null) {
             return reply(refusal);
         }
-        if (route == null) {
-            return answer(null, rules.answer(request, forwarding, match));
-        }
+        OwnAnswer own = routing.answer();
+        return own == null ? follow(routing.route()) : answer(null, own);
+    }
+
+    private Step follow(Route route) {
         boolean grpcStream = route.carriesGrpc(request) && request.framing() == Framing.CHUNKED;
         if (grpcStream) {
             deadlines.becomeStream();
         }
-        bodies.follow(rules.config(), grpcStream);
+        bodies.follow(route.config(), grpcStream);
         if (bodies.isTooLarge(request.length())) {
             return reply(Reason.BODY_TOO_LARGE);
         }
@@ -158,25 +129,6 @@ public final class ProxyCall implements AutoCloseable {
         }
         Step buffer = pipes == null ? null : pipes.bufferRequest();
         return buffer == null ? admit() : buffer;
-    }
-
-    /** The refusals that come before any body is read or permit asked for. */
-    private @Nullable Reason screen(RouteRules rules) {
-        if (client.surplus) {
-            return Reason.TOO_MANY_CONNECTIONS;
-        }
-        if (tooLate) {
-            return Reason.DRAINING;
-        }
-        if (memory.isStarved()) {
-            return Reason.MEMORY_EXHAUSTED;
-        }
-        if (!rules.config().allows(forwarding.client())) {
-            return Reason.FORBIDDEN;
-        }
-        RateLimit rate = rules.rateLimit();
-        notes.rate = rate == null ? null : rate.judge(request, forwarding);
-        return notes.rate != null && notes.rate.refused() ? Reason.RATE_LIMITED : null;
     }
 
     /** Call it for each piece of a {@link Step.BufferBody}. False means {@link Failure#BODY_TOO_LARGE}. */
@@ -226,12 +178,12 @@ public final class ProxyCall implements AutoCloseable {
         return switch (admission) {
             case Permit _ -> {
                 var message = new Attempt.Message(
-                        requireNonNull(route),
+                        routing.route(),
                         request,
                         forwarding,
                         client.logins,
-                        target,
-                        edits,
+                        routing.target(),
+                        routing.edits(),
                         notes.trace,
                         bodyInMemory,
                         pipes,
@@ -288,15 +240,15 @@ public final class ProxyCall implements AutoCloseable {
             outcome = new CallOutcome(notes, timing, clientDeadline, traffic.clock);
         }
         if (next.endpoint().isHttp2()) {
-            deadlines.connectingHttp2(requireNonNull(route).timeouts(), traffic.now());
+            deadlines.connectingHttp2(routing.route().timeouts(), traffic.now());
         } else {
-            deadlines.connecting(requireNonNull(route).timeouts(), traffic.now());
+            deadlines.connecting(routing.route().timeouts(), traffic.now());
         }
         // A connection that is slow to come is no sign that the call is idle.
         timing.pause(true);
         attempt = next;
         notes.attempt = next;
-        notes.trace.forwarding(notes, target);
+        notes.trace.forwarding(notes, routing.target());
         return next;
     }
 
@@ -400,23 +352,13 @@ public final class ProxyCall implements AutoCloseable {
             deadlines.becomeStream();
             held.releaseForStream(checked.isUpgrade(), notes.serverNanos);
         }
-        Fields relayed = edits.fromServer(checked::writeFields, request, forwarding, current.server.hostField());
-        if (checked.isUpgrade()) {
-            return (Step.Tunnel) relayed::forEach;
-        }
-        Protocol clientProtocol = request.head().protocol();
-        boolean endsByClosing = clientProtocol == Protocol.HTTP_1_0
-                && (checked.framing() == Framing.CHUNKED || checked.framing() == Framing.UNTIL_CLOSE);
-        var relay = new Step.Relay(
-                checked, relayed, checked.framing(), null, clientProtocol, endsByClosing || closesClient());
-        if (pipes == null) {
-            return relay;
-        }
-        Step.Relay piped = pipes.relay(relay, status);
-        if (pipes.pipesResponse()) {
+        Fields relayed =
+                routing.edits().fromServer(checked::writeFields, request, forwarding, current.server.hostField());
+        Step relay = Relays.of(status, checked, relayed, request.head().protocol(), closesClient(), pipes);
+        if (pipes != null && pipes.pipesResponse()) {
             deadlines.readServerAhead();
         }
-        return piped;
+        return relay;
     }
 
     /** Call it with the response's trailers, before {@link #serverFinished}. */
@@ -542,7 +484,7 @@ public final class ProxyCall implements AutoCloseable {
     }
 
     private boolean holdsForClient() {
-        return requireNonNull(route).pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD;
+        return routing.route().pool().onClientDisconnect() == PoolConfig.OnDisconnect.HOLD;
     }
 
     /**
@@ -568,7 +510,7 @@ public final class ProxyCall implements AutoCloseable {
 
     private void countAbandoned() {
         if (notes.markAbandoned()) {
-            observer.abandoned();
+            routing.observer().abandoned();
         }
     }
 
@@ -595,7 +537,7 @@ public final class ProxyCall implements AutoCloseable {
             if (!notes.complete && notes.reason == null) {
                 countAbandoned();
             }
-            observer.ended(notes);
+            routing.observer().ended(notes);
             notes.trace.ended(notes);
         } finally {
             traffic.callsEnded.increment();
@@ -616,7 +558,7 @@ public final class ProxyCall implements AutoCloseable {
         notes.status = own.status();
         notes.reason = reason;
         boolean malformed = request.fault() != null && request.head().protocol() != Protocol.HTTP_2;
-        OwnAnswer edited = own.withFields(edits.response().applyTo(own.fields(), request, forwarding));
+        OwnAnswer edited = own.withFields(routing.edits().response().applyTo(own.fields(), request, forwarding));
         var answer = new Step.Reply(reason, edited, request, malformed || closesClient(), answeredEarly);
         notes.responseBytes = answer.body().remaining();
         return answer;
