@@ -96,18 +96,37 @@ tests:
           - {labels: '{alertname="HeadgateCertificateExpiring", cert="soon"}', value: 1}
           - {labels: '{alertname="HeadgateCertificateExpiring", cert="past"}', value: 1}
 
+  - name: a gateway that lacks memory or connections, for long or for a moment
+    interval: 1m
+    input_series:
+      - {series: 'headgate_requests_total{instance="memory"}', values: 0+600x20}
+      - {series: 'headgate_refusals_total{instance="memory", reason="memory-exhausted"}', values: 0+30x20}
+      - {series: 'headgate_requests_total{instance="sockets"}', values: 0+600x20}
+      - {series: 'headgate_refusals_total{instance="sockets", reason="too-many-connections"}', values: 0+30x20}
+      - {series: 'headgate_requests_total{instance="well"}', values: 0+600x20}
+      - {series: 'headgate_refusals_total{instance="well", reason="memory-exhausted"}', values: 0x11 300x8}
+      - {series: 'headgate_refusals_total{instance="well", reason="forbidden"}', values: 0+300x20}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{alertname="HeadgateOutOfRoom", instance="memory"}', value: 1}
+          - {labels: '{alertname="HeadgateOutOfRoom", instance="sockets"}', value: 1}
+
   - name: the gateway's own troubles
     interval: 1m
     input_series:
       - {series: 'headgate_limit_at_ceiling{instance="a"}', values: 1x20}
       - {series: 'headgate_config_valid{instance="a"}', values: 0x20}
       - {series: 'headgate_fleet_store_up{instance="a"}', values: 0x20}
+      - {series: 'headgate_rate_limit_store_up{instance="a"}', values: 0x20}
       - {series: 'headgate_process_open_fds{instance="a"}', values: 900x20}
       - {series: 'headgate_process_max_fds{instance="a"}', values: 1000x20}
       - {series: 'headgate_access_log_dropped_total{instance="a"}', values: 0+5x20}
       - {series: 'headgate_limit_at_ceiling{instance="well"}', values: 0x20}
       - {series: 'headgate_config_valid{instance="well"}', values: 1x20}
       - {series: 'headgate_fleet_store_up{instance="well"}', values: 1x20}
+      - {series: 'headgate_rate_limit_store_up{instance="well"}', values: 1x20}
       - {series: 'headgate_process_open_fds{instance="well"}', values: 100x20}
       - {series: 'headgate_process_max_fds{instance="well"}', values: 1000x20}
       - {series: 'headgate_access_log_dropped_total{instance="well"}', values: 7x20}
@@ -118,5 +137,6 @@ tests:
           - {labels: '{alertname="HeadgateLimitAtCeiling", instance="a"}', value: 1}
           - {labels: '{alertname="HeadgateReloadRejected", instance="a"}', value: 1}
           - {labels: '{alertname="HeadgateFleetStoreDown", instance="a"}', value: 1}
+          - {labels: '{alertname="HeadgateRateLimitStoreDown", instance="a"}', value: 1}
           - {labels: '{alertname="HeadgateOpenFilesHigh", instance="a"}', value: 1}
           - {labels: '{alertname="HeadgateAccessLogDropping", instance="a"}', value: 1}

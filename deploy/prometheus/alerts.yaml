@@ -72,6 +72,15 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of the requests for pool {{ $labels.pool }} get no answer from it."
 
+      - alert: HeadgateOutOfRoom
+        expr: |
+          sum by (job, instance) (rate(headgate_refusals_total{reason=~"memory-exhausted|too-many-connections"}[5m]))
+            / sum by (job, instance) (rate(headgate_requests_total[5m])) > 0.01
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} lacks the memory or connections for {{ $value | humanizePercentage }} of its requests."
+
       - alert: HeadgateNoHealthyServer
         expr: max by (job, instance, pool) (headgate_server_healthy) == 0
         for: 1m
@@ -99,6 +108,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} limits pool {{ $labels.pool }} by fallback-concurrent."
+
+      - alert: HeadgateRateLimitStoreDown
+        expr: headgate_rate_limit_store_up == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} allows route {{ $labels.route }} the whole fleet's rate by itself."
 
       - alert: HeadgateOpenFilesHigh
         expr: headgate_process_open_fds / headgate_process_max_fds > 0.8
