@@ -212,6 +212,16 @@ class PoolTest extends Contract {
     }
 
     @Test
+    void aHealthCheckNamesTheServerUnlessItHasAHostOfItsOwn() {
+        start(CHECKED);
+        eventually(() -> assertThat(server.healthHost()).isEqualTo("127.0.0.1:" + server.port()));
+
+        reload("pools.app.health: {path: " + Server.HEALTH_PATH + ", every: 200ms, host: checks.test}");
+        eventually(() -> assertThat(server.healthHost()).isEqualTo("checks.test"));
+        assertThat(forwarded(get("/")).head().value("Host")).isEqualTo(Http.HOST);
+    }
+
+    @Test
     void addedServerStartsSlowly() {
         server.answerWith("first");
         start("pools.app.slow-start: 1h");

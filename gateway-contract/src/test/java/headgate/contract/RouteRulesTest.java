@@ -9,6 +9,7 @@ import static headgate.contract.harness.Http.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import headgate.contract.harness.Contract;
+import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Head;
 import headgate.contract.harness.Http;
 import headgate.contract.harness.Message;
@@ -82,6 +83,40 @@ class RouteRulesTest extends Contract {
         fetch(post("/", "x".repeat(11))).assertOwn(413, "body-too-large");
         server.ignoreConnections();
         fetch(request("POST", "/small", CHUNKED) + chunk("123456")).assertOwn(413, "body-too-large");
+    }
+
+    @Test
+    void aReplacedPrefixIsToldToTheServerAndPutBackInALocation() {
+        start("routes: [{path: /api, replace-prefix: /v2}]");
+        Wire client = send(get("/api/a%2Fb?c=|", "X-Forwarded-Prefix: /forged"));
+        Exchange exchange = server.take("/v2/a%2Fb?c=|").finish(Http.status(201, length(0), "Location: /v2/users/7"));
+        assertThat(exchange.head().values("X-Forwarded-Prefix")).containsExactly("/api");
+        assertThat(client.response().head().values("Location")).containsExactly("/api/users/7");
+
+        client.send(get("/api"));
+        server.take("/v2").finish(Http.status(302, length(0), "Location: https://other.test/v2/login"));
+        assertThat(client.response().head().values("Location")).containsExactly("https://other.test/v2/login");
+    }
+
+    @Test
+    void aRouteMayWaitLongerThanItsPool() {
+        start("pools.app.timeouts.response: 100ms", "routes: [{path: /export, timeouts: {response: 5m}}, {}]");
+        Wire patient = send(get("/export"));
+        Exchange export = server.take("/export");
+
+        fetch(get("/")).assertOwn(504, "response-timeout");
+        export.ok("late");
+        patient.response().assertOk("late");
+    }
+
+    @Test
+    void aRouteMayGiveUpSoonerThanItsPool() {
+        start("routes: [{path: /head, timeouts: {response: 100ms}}, {path: /body, timeouts: {stall: 100ms}}]");
+        Wire client = send(get("/body"));
+        server.take().send(Http.status(200, length(10)) + "half");
+        client.response().assertCut();
+
+        fetch(get("/head")).assertOwn(504, "response-timeout");
     }
 
     @Test

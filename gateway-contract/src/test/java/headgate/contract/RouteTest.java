@@ -100,6 +100,22 @@ class RouteTest extends Contract {
         assertThat(answer).satisfiesAnyOf(it -> it.assertOwn(400, "bad-request"), it -> it.assertOk("special /x"));
     }
 
+    @Test
+    void eachHeaderNamedMustHaveItsValue() {
+        startWithRoute("{headers: {X-Canary: 'yes', X-Team: '*'}, pool: special}");
+        fetch(get("/", "x-canary: yes", "X-Team: any")).assertOk("special /");
+        fetch(get("/", "X-Canary: no", "X-Canary: yes", "X-Team: any")).assertOk("special /");
+        fetch(get("/", "X-Canary: yes")).assertOk("app /");
+        fetch(get("/", "X-Canary: YES", "X-Team: any")).assertOk("app /");
+        fetch(get("/", "X-Canary: yes, no", "X-Team: any")).assertOk("app /");
+    }
+
+    @Test
+    void aForwardingHeaderFromAStrangerMatchesNothing() {
+        startWithRoute("{headers: {X-Forwarded-Proto: https}, pool: special}");
+        fetch(get("/", "X-Forwarded-Proto: https")).assertOk("app /");
+    }
+
     /** Everything that this route does not take goes to {@code app}. Each server names itself and the target. */
     private void startWithRoute(String route) {
         Server special = newServer()

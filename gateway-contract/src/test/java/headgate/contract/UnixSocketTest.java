@@ -6,8 +6,10 @@ import static headgate.contract.harness.Http.post;
 import static headgate.contract.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import headgate.contract.harness.Contract;
 import headgate.contract.harness.Http;
+import headgate.contract.harness.Http2Client;
+import headgate.contract.harness.Http2Contract;
+import headgate.contract.harness.Http2Server;
 import headgate.contract.harness.Server;
 import headgate.contract.harness.Waiting;
 import headgate.contract.harness.Wire;
@@ -15,22 +17,25 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
+import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The usual server stands behind a Unix socket, whose connections are copied to its port. */
-class UnixSocketTest extends Contract {
+/** A server stands behind a Unix socket, whose connections are copied to its port. */
+class UnixSocketTest extends Http2Contract {
     private static final String SOCKET = "pools.app.servers: ['unix:App.sock']";
+    private static final String HTTP2 = "pools.app.protocol: http2";
 
     private ServerSocketChannel listener;
 
     @Test
     void largeBodiesPassOnAKeptConnection() throws IOException {
-        listen();
+        listen(server.port());
         start(SOCKET, "pools.app.host: server");
         String body = noise(3_000_000);
         server.answer(exchange -> exchange.ok(exchange.head().value("Host")
@@ -49,7 +54,7 @@ class UnixSocketTest extends Contract {
 
     @Test
     void aTunnelAndACutBodyBehaveAsOverTcp() throws IOException {
-        listen();
+        listen(server.port());
         start(SOCKET);
         String[] upgrade = {"Connection: Upgrade", "Upgrade: websocket"};
         Wire client = send(get("/", upgrade));
@@ -73,8 +78,45 @@ class UnixSocketTest extends Contract {
         eventually(() -> fetch(get("/")).assertOwn(503, "no-healthy-server"));
 
         server.answerWith("up");
-        listen();
+        listen(server.port());
         eventually(() -> fetch(get("/")).assertOk("up"));
+    }
+
+    @Test
+    void http2CallsShareAConnection() throws IOException {
+        Http2Server peer = listenWithHttp2();
+        start(SOCKET, HTTP2);
+        String body = noise(300_000);
+        Wire uploader = connect().sendInBackground(post("/", body));
+        Http2Server.Stream upload = peer.take();
+        upload.request().assertBody(body);
+        upload.ok("stored");
+        uploader.response().assertOk("stored");
+
+        Http2Client client = new Http2Client(connect());
+        var whole = client.get("/whole");
+        Http2Server.Stream first = peer.take();
+        var cut = client.get("/cut");
+        Http2Server.Stream second = peer.take();
+        assertThat(second.sharesConnectionWith(first)).isTrue();
+        first.ok("whole");
+        whole.response().assertOk("whole");
+        second.fields(":status: 200").data("half").closeConnection();
+        cut.response().assertCut();
+    }
+
+    @Test
+    void healthIsAskedOverHttp2() throws IOException {
+        Http2Server peer = listenWithHttp2();
+        start(SOCKET, HTTP2, "pools.app.health: {path: /alive, every: 50ms}");
+        for (int status : List.of(503, 200)) {
+            eventually(() -> {
+                Http2Server.Stream check = peer.take();
+                assertThat(check.head).contains(":authority: localhost");
+                check.lastFields(":status: " + status);
+                assertThat(pool().servers().getFirst().healthy()).isEqualTo(status == 200);
+            });
+        }
     }
 
     @AfterEach
@@ -82,7 +124,13 @@ class UnixSocketTest extends Contract {
         listener.close();
     }
 
-    private void listen() throws IOException {
+    private Http2Server listenWithHttp2() throws IOException {
+        Http2Server peer = closedAfterwards(new Http2Server(10));
+        listen(URI.create(peer.url()).getPort());
+        return peer;
+    }
+
+    private void listen(int port) throws IOException {
         listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 .bind(UnixDomainSocketAddress.of(folder.resolve("App.sock")));
         Waiting.spawn(() -> {
@@ -90,7 +138,7 @@ class UnixSocketTest extends Contract {
                 while (listener.isOpen()) {
                     SocketChannel unix = listener.accept();
                     SocketChannel tcp =
-                            SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
+                            SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
                     Waiting.spawn(() -> copy(unix, tcp));
                     Waiting.spawn(() -> {
                         try (unix;

@@ -39,6 +39,7 @@ public final class Server implements AutoCloseable {
     final Queue<AssertionError> complaints = new ConcurrentLinkedQueue<>();
     private volatile Consumer<Exchange> script;
     private volatile int healthStatus = 200;
+    private volatile String healthHost = "";
     private volatile boolean ignoring;
     private volatile boolean leaving;
     private ServerSocket listener;
@@ -93,6 +94,11 @@ public final class Server implements AutoCloseable {
 
     public void answerHealthWith(int status) {
         healthStatus = status;
+    }
+
+    /** The Host of the latest health check, or empty text before the first. */
+    public String healthHost() {
+        return healthHost;
     }
 
     /** How many request heads have arrived. */
@@ -177,6 +183,7 @@ public final class Server implements AutoCloseable {
     private boolean serveOne(Wire wire, boolean reused) {
         Exchange exchange = new Exchange(wire, wire.head(), reused);
         if (exchange.head().target().equals(HEALTH_PATH)) {
+            healthHost = exchange.head().value("Host");
             healthConnections.add(wire);
             connections.remove(wire);
             wire.send(Http.status(healthStatus, Http.length(0)));

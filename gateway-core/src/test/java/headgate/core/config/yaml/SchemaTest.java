@@ -27,6 +27,12 @@ import tools.jackson.databind.node.ObjectNode;
 /** Keeps the schema, the examples and the manual true to the reader. */
 class SchemaTest {
     private static final Path MANUAL = Path.of("../docs/configuration.md");
+    private static final Pattern YAML_BLOCK = Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL);
+
+    /** How the blocks begin that are not a gateway's file: Spring's, Prometheus's, the chart's and perf's. */
+    private static final Pattern OTHER_FILE =
+            Pattern.compile("headgate:|spring\\.|scrape_configs:|# (values|requests)\\.yaml");
+
     private static final String OPTIONAL_SECTIONS = """
             store: {url: cache}
             tracing: {endpoint: collector}
@@ -117,14 +123,27 @@ class SchemaTest {
                 texts.add(Files.readString(file));
             }
         }
-        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(MANUAL)
-                        + Files.readString(MANUAL.resolveSibling("routing.md"))
-                        + Files.readString(MANUAL.resolveSibling("grpc.md"))
-                        + Files.readString(MANUAL.resolveSibling("bodies.md")))
-                .results()
-                .forEach(block -> texts.add(block.group(1)));
+        List<Path> pages = new ArrayList<>(List.of(Path.of("../README.md")));
+        try (Stream<Path> docs = Files.list(MANUAL.getParent())) {
+            docs.filter(page -> page.toString().endsWith(".md")).sorted().forEach(pages::add);
+        }
+        // These name certificates, so the contract's SiteTest reads them.
+        pages.removeIf(page -> page.endsWith("from-nginx.md") || page.endsWith("listeners.md"));
+        for (Path page : pages) {
+            YAML_BLOCK
+                    .matcher(Files.readString(page))
+                    .results()
+                    .map(block -> block.group(1))
+                    .filter(block -> !OTHER_FILE.matcher(block).lookingAt())
+                    .forEach(block -> texts.add(completed(block)));
+        }
         return texts;
+    }
+
+    /** A fragment gets a pool. Of a framework's file the reader asks only that it exists. */
+    private static String completed(String block) {
+        return block.replaceAll("(spring-config|undertow-handlers): .*", "$1: pom.xml")
+                + (block.contains("pools:") ? "" : Yaml.POOL);
     }
 
     @ParameterizedTest(name = "{index}")
