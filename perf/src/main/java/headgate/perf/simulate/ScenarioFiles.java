@@ -39,6 +39,7 @@ final class ScenarioFiles {
             "errors",
             "replicas",
             "short",
+            "slowing",
             "untidy",
             "fresh");
 

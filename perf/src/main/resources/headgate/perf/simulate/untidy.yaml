@@ -1,3 +1,4 @@
+# Streams, idle calls, mixed costs, few answers, retries and uneven servers.
 - name: late-work
   description: The head comes at once and the work after it, at three times capacity.
   scored: [12, 40]
@@ -127,3 +128,79 @@
   stages:
     - {workers: 20, ms: 3000, sigma: 0.25, load: 0.45, mix: [1, 1.67]}
     - {at: 12, load: 2.7, mix: [1, 0.28]}
+- name: slow-work
+  description: Four workers that take a second a call, at three times capacity.
+  scored: [22, 52]
+  deadline: 4
+  stages:
+    - {workers: 4, ms: 1000, sigma: 0.25, load: 0.5}
+    - {at: 10, load: 3}
+- name: slow-work-cold
+  description: Six workers that take 1.5 s a call are overloaded from the first request.
+  scored: [20, 80]
+  deadline: 6
+  stages: [{workers: 6, ms: 1500, sigma: 0.3, load: 2.5}]
+- name: mix-cold
+  description: Cheap and costly calls, at 2.5 times capacity from the first request.
+  scored: [10, 45]
+  deadline: 3
+  kinds:
+    - {path: "/orders/{number}"}
+    - {path: "/orders/{number}/invoice", cost: 15}
+  stages: [{workers: 32, ms: 40, sigma: 0.25, load: 0.66, mix: [0.8, 0.2]}]
+- name: long-tokens
+  description: A model with 24 slots streams for 12 s a call, at twice capacity.
+  scored: [50, 170]
+  deadline: 2
+  kinds: [{path: /chat, headFirst: true, pieces: 150, gapMs: 80}]
+  stages:
+    - {workers: 24, ms: 400, sigma: 0.3, load: 0.6}
+    - {at: 30, load: 2}
+- name: fast-errors
+  description: Twelve workers with no queue refuse their excess, at three times capacity.
+  scored: [11, 25]
+  backlog: 0
+  stages:
+    - {workers: 12, ms: 100, sigma: 0.25, load: 0.42}
+    - {at: 5, load: 3}
+- name: fails-then-returns
+  description: An overloaded service fails every call at once for 6 s.
+  scored: [18, 28]
+  errorsAre: FAILED
+  stages:
+    - {workers: 12, ms: 100, sigma: 0.25, load: 0.67}
+    - {at: 5, load: 3}
+    - {at: 11, errors: 1}
+    - {at: 17, errors: 0}
+- name: late-work-abandoned
+  description: Six workers send the head first, and clients give up soon after a long wait for a permit.
+  scored: [12, 26]
+  kinds: [{path: "/reports/{number}", headFirst: true}]
+  stages:
+    - {workers: 6, ms: 200, sigma: 0.25, load: 0.67}
+    - {at: 6, load: 3}
+- name: tokens-grow
+  description: An overloaded model goes from 24 slots to 64.
+  scored: [35, 90]
+  kinds: [{path: /chat, headFirst: true, pieces: 38, gapMs: 100}]
+  stages:
+    - {workers: 24, ms: 200, sigma: 0.3, load: 0.6}
+    - {at: 9, load: 4}
+    - {at: 25, workers: 64}
+- name: tokens-shrink
+  description: An overloaded model loses half of its 48 slots.
+  scored: [35, 90]
+  kinds: [{path: /chat, headFirst: true, pieces: 38, gapMs: 100}]
+  stages:
+    - {workers: 48, ms: 200, sigma: 0.3, load: 0.6}
+    - {at: 9, load: 2}
+    - {at: 25, workers: 24}
+- name: tokens-slower
+  description: An overloaded model takes three times as long to its first token.
+  scored: [30, 90]
+  deadline: 3
+  kinds: [{path: /chat, headFirst: true, pieces: 38, gapMs: 100}]
+  stages:
+    - {workers: 48, ms: 200, sigma: 0.3, load: 0.6}
+    - {at: 9, load: 2.5}
+    - {at: 25, ms: 600}

@@ -4,8 +4,6 @@ package headgate.limits.internal.gradient;
 final class Baseline {
     /** An error this small is covered by the narrowest margin between baseline and target. */
     static final double PRECISION = 0.03;
-    /** A measurement with a larger error than this is no better than a guess. */
-    private static final double ROUGH = 0.05;
 
     private Latency latency = Latency.UNKNOWN;
     private boolean proven;
@@ -35,7 +33,7 @@ final class Baseline {
 
     /** Takes a probe's result, together with what was known if the two agree. */
     void measure(Latency seen) {
-        prove((proven || seen.error() > ROUGH) && seen.agreesWith(latency) ? latency.blend(seen) : seen);
+        prove(proven && seen.agreesWith(latency) ? latency.blend(seen) : seen);
     }
 
     void refine(Latency seen) {

@@ -8,6 +8,8 @@ final class Cruise implements Phase {
     private static final double DRIFT = 1.35;
     /** The settled limit rises by this share of a higher one in each window: too slowly to follow noise. */
     private static final double SETTLING = 0.2;
+    /** A cut by more calls than this waits for a second slow window, since the first may have been a freeze. */
+    private static final double SMALL_CUT = 1.2;
     /** The overload is over after this many rounds of prompt answers with nothing shed. */
     private static final int CALM_ROUNDS = 32;
 
@@ -71,7 +73,7 @@ final class Cruise implements Phase {
         if (!slow && !reading.isPreciseFor(limit) && !(reading.isWhole() && target.clearlyAbove(seen))) {
             return;
         }
-        boolean maybeFreeze = slow && !wasSlow;
+        boolean turnedSlow = slow && !wasSlow;
         boolean pressed = gradient.hasShed() && reading.fills(limit);
         boolean calm = !gradient.hasShed() && seen.typical() <= target.typical();
         wasSlow = slow;
@@ -79,30 +81,38 @@ final class Cruise implements Phase {
         if (pressed && alarm == null) {
             gradient.knee.addFull(reading, target);
         }
+        settle(limit, slow);
+
+        boolean holding = slower && gradient.knee.slope.company() == Company.ALONE;
+        double stepped = slow || reading.fills(limit) ? steps.nextLimit(gradient, reading) : limit;
+        double next = holding ? Math.max(stepped, Math.min(limit, settled)) : stepped;
+        boolean farTooSlow = slow && seen.typical() > DRIFT * target.typical();
+        boolean hasSunk = next + 1 < settled / DRIFT || (holding && seen.clearlyAbove(target.times(DRIFT)));
+        boolean hasPeaked = next - 1 > firstLimit * DRIFT && next < limit;
+        // The service has become faster, or another gateway is probing it and this one should join in.
+        boolean belowBaseline = pressed && gradient.baseline.latency().clearlyAbove(seen);
+
+        if (calmRounds > CALM_ROUNDS) {
+            gradient.enter(new Open(reading, true), limit, Reason.KEEPING_UP);
+        } else if (turnedSlow && limit - stepped > SMALL_CUT) {
+            gradient.enter(this, limit, Reason.ABOVE_TARGET);
+        } else if (alarm != null && farTooSlow && alarm.cutHasFailed(reading)) {
+            Probe.afterFailedCut(gradient, alarm, reading);
+        } else if (hasSunk && alarm == null) {
+            Probe.checkForSlowdown(gradient, reading, settled);
+        } else if (hasSunk || hasPeaked || belowBaseline) {
+            Probe.check(gradient, reading);
+        } else {
+            gradient.enter(this, next, next > limit ? Reason.BELOW_TARGET : Reason.ABOVE_TARGET);
+        }
+    }
+
+    private void settle(double limit, boolean slow) {
         if (!slow && alarm != null) {
             alarm = null;
             settled = limit;
         } else if (limit > settled) {
             settled += SETTLING * (limit - settled);
-        }
-        boolean holding = slower && gradient.knee.slope.showsOwnQueue();
-        double stepped = slow || reading.fills(limit) ? steps.nextLimit(gradient, reading) : limit;
-        double next = holding ? Math.max(stepped, Math.min(limit, settled)) : stepped;
-
-        if (calmRounds > CALM_ROUNDS) {
-            gradient.enter(new Open(reading, true), limit, Reason.KEEPING_UP);
-        } else if (maybeFreeze) {
-            gradient.enter(this, limit, Reason.ABOVE_TARGET);
-        } else if (alarm != null && slow && seen.typical() > DRIFT * target.typical() && alarm.cutHasFailed(reading)) {
-            Probe.afterFailedCut(gradient, alarm, reading);
-        } else if (next + 1 < settled / DRIFT || (holding && seen.clearlyAbove(target.times(DRIFT)))) {
-            Probe.check(gradient, reading, alarm == null ? Probe.Doubt.SLOWER : Probe.Doubt.UNKNOWN, settled);
-        } else if ((next - 1 > firstLimit * DRIFT && next < limit)
-                || (pressed && gradient.baseline.latency().clearlyAbove(seen))) {
-            // Latency below the baseline may also mean that another gateway is probing, and this one should join it.
-            Probe.check(gradient, reading, Probe.Doubt.FASTER, settled);
-        } else {
-            gradient.enter(this, next, next > limit ? Reason.BELOW_TARGET : Reason.ABOVE_TARGET);
         }
     }
 }

@@ -88,16 +88,25 @@ final class Gradient {
         if (pushback.add(sample.outcome() == Outcome.OVERLOADED, sample.level(), (int) wanted)) {
             move(wanted, pushback.cap() > limit ? Reason.PUSHBACK_EASED : Reason.PUSHED_BACK);
         }
-        if (sample.isError() && !isSlowError(sample)) {
-            return;
+        boolean timed = !sample.isError() || isSlowError(sample);
+        if (timed) {
+            measure(sample);
         }
+        // Callers who give up soon after a long wait for a permit leave only quick errors, and the queue must act.
+        if (!isObserving() && (timed || sample.queued() > 0)) {
+            double nanos = timed || !baseline.isKnown()
+                    ? (double) sample.nanos()
+                    : baseline.latency().typical();
+            double round = latest == null ? limit : latest.round(limit);
+            queue.add(sample, nanos, limit, round, phase.isOverload() || isCapped());
+        }
+    }
+
+    private void measure(Sample sample) {
         phase.onSample(this, sample);
         boolean admittedBeforeCut = phase.isOverload() && sample.level() > STALE * limit + 1;
-        if (window.add(sample, admittedBeforeCut, baseline.latency())) {
+        if (window.add(sample, admittedBeforeCut)) {
             onReading(window.read());
-        }
-        if (!isObserving()) {
-            queue.add(sample, limit, latest == null ? limit : latest.round(limit), phase.isOverload() || isCapped());
         }
     }
 

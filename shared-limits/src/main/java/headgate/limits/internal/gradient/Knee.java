@@ -14,8 +14,6 @@ final class Knee {
     private static final double GAINING = 0.8;
     /** One queue delays all calls alike, which narrows their spread to less than this share of the calm one. */
     private static final double NARROWED = 0.98;
-    /** A spread that has grown by more than this shows a changed service, such as one with a slow server. */
-    private static final double CHANGED = 1.2;
     /** Where the typical call takes less than this share of the time held, a longer queue would multiply its latency. */
     private static final double EVEN = 0.7;
 
@@ -71,7 +69,6 @@ final class Knee {
     }
 
     private boolean hasManyQueues() {
-        double widening = full.over(calm);
-        return widening > NARROWED && (shape == Shape.SOFT || (widening < CHANGED && slope.isBelow(GAINING, 1)));
+        return full.over(calm) > NARROWED && (shape == Shape.SOFT || slope.isBelow(GAINING, 1));
     }
 }

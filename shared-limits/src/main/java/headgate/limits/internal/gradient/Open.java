@@ -14,11 +14,8 @@ final class Open implements Phase {
     static final double INTOLERABLE = 4;
     /** So many windows at the baseline show that a service that was in doubt is healthy. */
     private static final int WINDOWS_OF_HEALTH = 5;
-    /** With fewer calls in flight than this, chance alone makes queues that long. */
-    private static final int CHANCE = 32;
 
     private final Surge surge;
-    private int youngWindows;
     private double usualMean;
     private int goodWindows;
     private boolean slow;
@@ -28,12 +25,10 @@ final class Open implements Phase {
     /** For a service that has shown a limit to its capacity, so that a surge gets no benefit of the doubt. */
     Open(Reading usual, boolean healthy) {
         this(usual, healthy, new Surge(false));
-        youngWindows = 0;
     }
 
     Open(Reading usual, boolean healthy, Surge surge) {
         this.surge = surge;
-        youngWindows = WINDOWS_OF_HEALTH;
         usualMean = usual.mean();
         goodWindows = healthy ? WINDOWS_OF_HEALTH : 0;
     }
@@ -70,7 +65,7 @@ final class Open implements Phase {
             onSlow(gradient, reading);
         } else if (reading.isPrecise() || (slow && reading.isWhole())) {
             slow = false;
-            if (youngWindows-- > 0 || !seen.clearlyAbove(gradient.baseline.latency())) {
+            if (!seen.clearlyAbove(gradient.baseline.latency())) {
                 gradient.baseline.refine(seen);
                 gradient.knee.addCalm(reading);
                 usualMean = reading.mean();
@@ -102,8 +97,7 @@ final class Open implements Phase {
     private boolean isLosing(Gradient gradient, Reading reading) {
         return gradient.hasShed()
                 || gradient.isQueueOverloaded()
-                || (reading.latency().typical()
-                                > INTOLERABLE * gradient.baseline.latency().typical()
-                        && reading.level() > CHANCE);
+                || reading.latency().typical()
+                        > INTOLERABLE * gradient.baseline.latency().typical();
     }
 }

@@ -58,15 +58,16 @@ final class QueueOverload {
     /**
      * Takes an answer.
      *
+     * @param nanos its latency, or the usual one if it was a quick error
      * @param round how many permits come free within one latency: the limit, or far fewer for streams
      * @param saturated whether the limit holds calls back on purpose
      */
-    void add(Sample sample, int limit, double round, boolean saturated) {
+    void add(Sample sample, double nanos, int limit, double round, boolean saturated) {
         if (plateau.isTesting()) {
             overloaded = !plateau.add(sample.demand(), clock.getAsLong(), shed.getAsLong());
             return;
         }
-        sumOfLatencies += (double) sample.nanos();
+        sumOfLatencies += nanos;
         answers++;
         // Behind a limit that is not going to rise, such a queue already adds half a latency to every call.
         boolean behind = saturated && sample.queued() > round / 2 + 2 && !plateau.tolerates(sample.demand());

@@ -50,7 +50,7 @@ record Reading(Latency latency, double mean, double held, double level, int peak
 
     /** Whether the limit is what held the number in flight. */
     boolean fills(double limit) {
-        return level > FULL * limit;
+        return level > FULL * (double) Math.round(limit);
     }
 
     /** The calls in flight that this throughput would need at the latency of a reading with fewer of them. */

@@ -28,7 +28,7 @@ final class Slope {
     private double sumOfSquares;
     private double sumOfProducts;
     private double sumOfNoise;
-    private boolean ownQueue;
+    private Company company = Company.UNKNOWN;
 
     /** The limit has jumped. Windows count again once one is on target. */
     void interrupt() {
@@ -56,8 +56,16 @@ final class Slope {
         sumOfNoise += Math.pow(weight * Math.hypot(seen.error(), Latency.LEAST_ERROR), 2);
         if (sumOfSquares > 0) {
             fade(Math.min(1, sumOfNoise / Math.pow(PRECISION * sumOfSquares, 2)));
-            ownQueue = ownQueue ? !isBelow(OWN_QUEUE, 1) : isAbove(OWN_QUEUE, 2);
+            company = judgeCompany();
         }
+    }
+
+    /** Being alone holds until it is refuted, since a service that slows down blurs the slope just when it matters. */
+    private Company judgeCompany() {
+        if (company == Company.ALONE ? !isBelow(OWN_QUEUE, 2) : isAbove(OWN_QUEUE, 2)) {
+            return Company.ALONE;
+        }
+        return isBelow(OWN_QUEUE, 1) ? Company.SHARED : Company.UNKNOWN;
     }
 
     private void fade(double kept) {
@@ -75,13 +83,7 @@ final class Slope {
         return bound * sumOfSquares - sumOfProducts > errors * Math.sqrt(sumOfNoise);
     }
 
-    /** Whether other gateways seem to fill most of the service's queue. */
-    boolean showsCompany() {
-        return isBelow(OWN_QUEUE, 1);
-    }
-
-    /** Whether no other gateway has a large part in the service's queue. False until there is evidence. */
-    boolean showsOwnQueue() {
-        return ownQueue;
+    Company company() {
+        return company;
     }
 }

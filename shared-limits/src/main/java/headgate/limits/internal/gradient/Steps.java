@@ -7,13 +7,11 @@ final class Steps {
     /** Each window in a row that finds idle workers raises the step to this power, so that many are found soon. */
     private static final double ACCELERATION = 1.5;
     /** The step that is raised so is at least this. For streams the gradient's own is tiny. */
-    private static final double LEAST_STEP = 1.04;
-    /** One step at most doubles latency. */
+    private static final double LEAST_STEP = 1.02;
+    /** One step at most doubles the limit, and with it the latency of plain calls. */
     private static final double LARGEST_OVERSHOOT = 2;
     /** A rise has found idle workers if this share of it turned into goodput. */
     private static final double GAIN = 0.6;
-    /** A service that thrashes must show idle workers in this many windows before the steps grow. */
-    private static final int WARY_WINDOWS = 5;
     /** Part of a call is rounded down more often than up, since at a small limit one more is a long queue. */
     private static final double ROUND_DOWN = 0.3;
     /** The limit rises by at least this share of a step, or rounding down would hold a small one for good. */
@@ -26,7 +24,7 @@ final class Steps {
         double limit = gradient.exactLimit();
         double step = step(gradient, reading);
         // Among gateways it would weigh most on the one with the smallest share.
-        double down = gradient.knee.slope.showsCompany() ? 0 : ROUND_DOWN;
+        double down = gradient.knee.slope.company() == Company.SHARED ? 0 : ROUND_DOWN;
         if (step > 1) {
             double least = limit + CREEP * reading.level() * (step - 1);
             return Math.max(least, Math.min(limit * step, reading.level() * step - down));
@@ -42,12 +40,14 @@ final class Steps {
         double step = Math.pow(reading.gradient(gradient.target()), steep ? 0.5 : 1);
         boolean idle = hasGained(reading, step > 1) || gradient.isEasy(reading.latency());
         idleWindows = idle && gradient.hasShed() ? idleWindows + 1 : 0;
-        int streak = idleWindows - (steep ? WARY_WINDOWS : 1);
+        int streak = idleWindows - 1;
         if (streak <= 0) {
             return step;
         }
         double grown = Math.pow(Math.max(step, LEAST_STEP), Math.pow(ACCELERATION, streak));
-        return Math.min(grown, reading.crowding(LARGEST_OVERSHOOT));
+        // A few streams too many multiply latency, so for them the bound widens only as the streak goes on.
+        double bound = reading.crowding(Math.max(LARGEST_OVERSHOOT, streak - 1));
+        return Math.min(grown, Math.min(LARGEST_OVERSHOOT, bound));
     }
 
     /** Whether goodput has risen with the limit. Unlike latency near the baseline, this holds if the baseline is off. */

@@ -45,7 +45,7 @@ final class Window {
     }
 
     /** Takes an answer, and tells whether it is time for a reading. A stale one only shows how noisy answers are. */
-    boolean add(Sample sample, boolean stale, Latency baseline) {
+    boolean add(Sample sample, boolean stale) {
         double log = Math.log((double) sample.nanos());
         trackNoise(log);
         // A call that failed was cut short, and does not show how long one that is served holds its permit.
@@ -66,7 +66,7 @@ final class Window {
         sumHeld += held;
         sumOfLogs += log;
         sumOfLevels += sample.level();
-        if (count < nextReading || (isTooRough() && !isFarAbove(baseline))) {
+        if (count < nextReading || isTooRough()) {
             return false;
         }
         // A reading costs more than an answer, and says nothing new until the window has grown.
@@ -76,12 +76,6 @@ final class Window {
 
     private boolean isTooRough() {
         return variance > ROUGH * ROUGH * count && count < ROUGH_ROUNDS * peak * Math.min(1, sum / sumHeld);
-    }
-
-    /** Whether latency has doubled beyond doubt, which is worth knowing however roughly. */
-    private boolean isFarAbove(Latency baseline) {
-        return baseline.typical() > 0
-                && sumOfLogs / count > Math.log(2 * baseline.typical()) + 2 * Math.sqrt(variance / count);
     }
 
     /** Differences between neighbouring answers measure noise, and are blind to a change of level. */

@@ -59,6 +59,11 @@ final class Bench {
         return (double) status().baselineNanos() / 1e6;
     }
 
+    /** The calls a second that the service can answer. */
+    double capacity() {
+        return workers * 1000 / (millis * Math.exp(sigma * sigma / 2));
+    }
+
     /** Calls arrive at random, whatever becomes of earlier ones. */
     void arrivals(double perSecond, double seconds) {
         for (double at = 0; (at += random.nextExponential() / perSecond) < seconds; ) {

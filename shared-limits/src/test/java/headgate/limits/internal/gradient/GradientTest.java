@@ -8,6 +8,7 @@ import headgate.limits.Mode;
 import headgate.limits.Outcome;
 import headgate.limits.Permit;
 import headgate.limits.Policy;
+import headgate.limits.Refusal;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -108,6 +109,82 @@ class GradientTest {
 
         assertThat(bench.shed).isZero();
         assertThat(bench.baselineMillis()).isBetween(260.0, 340.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {100, 200, 400})
+    void aServiceThatSuddenlySlowsWhileOverloadedStaysBusy(double millis) {
+        Bench bench = flooded(gradient());
+        bench.millis = millis;
+        bench.arrivals(FLOOD, 6);
+
+        bench.arrivals(FLOOD, 20);
+
+        assertThat(bench.served).isGreaterThan((int) (0.95 * 20 * bench.capacity()));
+        assertThat(bench.limit()).isBetween(16, 26);
+    }
+
+    @Test
+    void aServiceThatKeepsSlowingWhileOverloadedStaysBusy() {
+        Bench bench = flooded(gradient());
+        double served = 0;
+        double possible = 0;
+        for (int second = 0; second < 40; second++) {
+            bench.millis *= 1.035;
+            bench.arrivals(FLOOD, 1);
+            served += bench.served;
+            possible += bench.capacity();
+        }
+
+        assertThat(served / possible).isGreaterThan(0.92);
+        assertThat(bench.limit()).isLessThan(30);
+    }
+
+    @Test
+    void aFewAnswersASecondAreEnoughToLearnFrom() {
+        Bench bench = new Bench(gradient());
+        bench.workers = 4;
+        bench.millis = 1000;
+        bench.arrivals(2, 10);
+        bench.arrivals(12, 15);
+
+        bench.arrivals(12, 30);
+
+        assertThat(bench.served).isGreaterThan((int) (0.9 * 30 * bench.capacity()));
+        assertThat(bench.limit()).isBetween(4, 7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void theSmallestLimitsRiseAgain(int workers) {
+        for (int seconds = 10; seconds < 20; seconds++) {
+            Bench bench = new Bench(gradient());
+            bench.workers = workers;
+            bench.arrivals(200, seconds);
+
+            bench.workers = 8;
+            bench.arrivals(200, 10);
+
+            assertThat(bench.limit()).isGreaterThanOrEqualTo(7);
+        }
+    }
+
+    @Test
+    void aQueueThatKeepsLosingIsCutShortEvenIfEveryCallFailsQuickly() {
+        LimitSpec spec = gradient().build();
+        GradientPolicy policy = new GradientPolicy(spec, spec.initialConcurrent(), () -> 0);
+        for (int i = 0; i < 600; i++) {
+            policy.onSample(Outcome.SUCCESS, 200_000_000, 200_000_000, 3, 3, 0);
+        }
+        int limit = policy.limit();
+
+        for (int i = 0; i < 100; i++) {
+            policy.onShed(Refusal.QUEUE_TIMEOUT);
+            policy.onSample(Outcome.FAILED, 5_000_000, 5_000_000, limit, limit, 80);
+        }
+
+        assertThat(policy.overloadWaitNanos()).isBetween(90_000_000L, 110_000_000L);
+        assertThat(policy.limit()).isEqualTo(limit);
     }
 
     @Test
