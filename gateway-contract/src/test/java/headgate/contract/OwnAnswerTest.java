@@ -7,6 +7,7 @@ import static headgate.contract.harness.Http.request;
 import static headgate.contract.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Collectors;
 import headgate.contract.harness.Contract;
 import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Head;
@@ -137,8 +138,9 @@ class OwnAnswerTest extends Contract {
         assertThat(answer.head().value("Proxy-Status")).matches("[a-z]+; ?error=[a-z_]+.*");
         assertThat(answer.head().value("Retry-After")).matches(status == 503 ? "[1-9]\\d*" : "");
 
-        String bytes = (answer.head().startLine() + "\n"
-                        + String.join("\n", answer.head().fields()) + "\n\n" + answer.body())
+        // Undertow chooses the order among different fields.
+        String fields = answer.head().fields().stream().sorted().collect(Collectors.joining("\n"));
+        String bytes = (answer.head().startLine() + "\n" + fields + "\n\n" + answer.body())
                 .replaceAll("(?im)^(Date|X-Request-Id): .+$", "$1: -");
         assertThat(bytes).isEqualTo(FIRST_SEEN.computeIfAbsent(reason, _ -> bytes));
     }
