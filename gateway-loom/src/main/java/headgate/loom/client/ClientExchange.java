@@ -1,5 +1,6 @@
 package headgate.loom.client;
 
+import headgate.loom.io.FieldNames;
 import headgate.core.call.Deadlines;
 import headgate.core.call.Failure;
 import headgate.core.http.Fields;
@@ -62,7 +63,7 @@ public abstract class ClientExchange {
 
     /** Adds a line to one of Undertow's maps. One that has no room joins the line before it (RFC 9110, 5.3). */
     public static void addJoining(HeaderMap map, String name, String value) {
-        HttpString key = new HttpString(name);
+        HttpString key = FieldNames.key(name);
         boolean cookie = key.equals(Headers.COOKIE);
         if (map.count(key) < (cookie ? 1 : MAX_VALUES)) {
             map.add(key, value);
@@ -149,7 +150,7 @@ public abstract class ClientExchange {
         List<HttpString> setByHandlers = map.size() == 0 ? List.of() : keptNames(map);
         FieldList excess = new FieldList();
         fields.forEach((name, value) -> {
-            HttpString key = new HttpString(name);
+            HttpString key = FieldNames.key(name);
             HeaderValues earlier = map.get(key);
             if (earlier != null && earlier.size() == MAX_VALUES) {
                 excess.add(name, value);

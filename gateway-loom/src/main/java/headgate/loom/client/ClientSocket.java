@@ -54,6 +54,11 @@ final class ClientSocket extends StreamConnection {
             return false;
         }
 
+        /** True if all of a response has been written and none of it sent, so that no writer waits for its flush. */
+        default boolean holdsWholeResponse() {
+            return false;
+        }
+
         /** Undertow has closed this socket, or we have. */
         void socketClosed();
     }
@@ -291,7 +296,7 @@ final class ClientSocket extends StreamConnection {
 
         @Override
         public boolean flush() throws IOException {
-            return unlessBroken(link.outlet.flush());
+            return unlessBroken(guard.holdsWholeResponse() ? link.outlet.flushWithRound() : link.outlet.flush());
         }
 
         private boolean unlessBroken(boolean drained) throws IOException {

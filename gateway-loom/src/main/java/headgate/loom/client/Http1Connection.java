@@ -242,6 +242,12 @@ final class Http1Connection implements Loop.Member, ClientSocket.Guard {
     }
 
     @Override
+    public boolean holdsWholeResponse() {
+        Http1Exchange running = current;
+        return running != null && running.isWholeAndUnsent();
+    }
+
+    @Override
     public void socketClosed() {
         if (!over) {
             over = true;

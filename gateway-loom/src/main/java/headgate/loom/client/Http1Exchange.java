@@ -27,6 +27,7 @@ final class Http1Exchange extends ClientExchange {
     private final Http1Connection connection;
     private final Link link;
     private final BodyReader body;
+    private final long sentBefore;
     private volatile long received;
     private boolean endsByClosing;
     private boolean firstByteSent;
@@ -36,12 +37,14 @@ final class Http1Exchange extends ClientExchange {
 
     private @Nullable FieldList responseTrailers;
     private byte lastOfHead;
+    private boolean responseEnded;
 
     Http1Exchange(HttpServerExchange undertow, Http1Connection connection, SentHead head, BodyReader body) {
         super(undertow, connection.client, head);
         this.connection = connection;
         this.link = client.link();
         this.body = body;
+        this.sentBefore = link.outlet.written();
     }
 
     /** Gives Undertow the body without its framing. */
@@ -205,6 +208,17 @@ final class Http1Exchange extends ClientExchange {
         if (undertow.getResponseHeaders().contains(Headers.TRANSFER_ENCODING)) {
             responseTrailers = trailers;
         }
+    }
+
+    @Override
+    public void endResponse(Fields trailers) throws TransferException {
+        responseEnded = true;
+        super.endResponse(trailers);
+    }
+
+    /** False too for a client that has ended its input, since only a write tells whether it has left. */
+    boolean isWholeAndUnsent() {
+        return responseEnded && sent() == sentBefore && !endedInput() && !undertow.isUpgrade();
     }
 
     @Override

@@ -56,6 +56,26 @@ public final class ByteQueue {
         }
     }
 
+    /** The same for a field's line. */
+    @SuppressWarnings({"deprecation", "ByteBufferBackingArray"}) // As above.
+    void gatherField(String name, String value) {
+        ByteBuffer last = room(SMALL);
+        int colon = last.limit() + name.length();
+        int end = colon + ": ".length() + value.length();
+        if (end + "\r\n".length() > last.capacity()) {
+            gather(name + ": " + value + "\r\n");
+            return;
+        }
+        byte[] line = last.array();
+        name.getBytes(0, name.length(), line, last.limit());
+        line[colon] = ':';
+        line[colon + 1] = ' ';
+        value.getBytes(0, value.length(), line, colon + 2);
+        line[end] = '\r';
+        line[end + 1] = '\n';
+        last.limit(end + 2);
+    }
+
     /** The oldest bytes, which the caller uses by moving the position, or null. It recycles what was used before. */
     public @Nullable ByteBuffer first() {
         while (!pieces.isEmpty() && !pieces.getFirst().hasRemaining()) {

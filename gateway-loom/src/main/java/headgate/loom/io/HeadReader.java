@@ -139,7 +139,7 @@ public final class HeadReader {
         if (colon == start || colon == end || (kind != Kind.RESPONSE && isBlank(bytes[colon - 1]))) {
             throw new ParseException("Not a field line");
         }
-        name = trimmed(bytes, start, colon);
+        name = isBlank(bytes[colon - 1]) ? trimmed(bytes, start, colon) : FieldNames.of(bytes, start, colon);
         value = trimmed(bytes, colon + 1, end);
         lines++;
     }

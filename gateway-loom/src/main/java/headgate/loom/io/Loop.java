@@ -85,6 +85,11 @@ public final class Loop {
         wakes.add(action);
     }
 
+    /** True if calls are woken together, and the I/O thread has its next turn once they have all run. */
+    boolean runsInRounds() {
+        return wakes.batches();
+    }
+
     public void add(Member member) {
         members.add(member);
     }

@@ -80,10 +80,7 @@ public final class Outlet {
 
     public synchronized void addField(String name, String value) {
         unflushed += name.length() + value.length() + ": \r\n".length();
-        bytes.gather(name);
-        bytes.gather(": ");
-        bytes.gather(value);
-        bytes.gather("\r\n");
+        bytes.gatherField(name, value);
     }
 
     /** Flushes if enough has been gathered. Returns {@link #drained}. */
@@ -114,6 +111,18 @@ public final class Outlet {
             return;
         }
         flushDue = loop.execute(this::flushAsDue);
+    }
+
+    /**
+     * As {@link #flush}, for the end of a message. Where calls run in rounds, the I/O thread writes a small one after
+     * the round: writes made in a row find their receivers awake.
+     */
+    public boolean flushWithRound() {
+        if (!plain || !loop.runsInRounds()) {
+            return flush();
+        }
+        flushSoon();
+        return drained();
     }
 
     private synchronized void flushAsDue() {

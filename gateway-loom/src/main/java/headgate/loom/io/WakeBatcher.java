@@ -16,6 +16,10 @@ final class WakeBatcher {
         this.loop = loop;
     }
 
+    boolean batches() {
+        return oneCore;
+    }
+
     void add(Runnable action) {
         if (!oneCore || !loop.isCurrent()) {
             action.run();

@@ -96,7 +96,7 @@ final class Http1Codec implements ServerCodec, Loop.Member {
 
     @Override
     public boolean flush() {
-        return link.outlet.flush() || link.outlet.broken();
+        return (sendsBody ? link.outlet.flush() : link.outlet.flushWithRound()) || link.outlet.broken();
     }
 
     @Override
