@@ -22,6 +22,7 @@ public final class ServerTls {
     private final SSLContext context;
 
     public ServerTls(List<Identity> identities) {
+        NativeCurves.install();
         keys = new IdentityKeys(identities);
         try {
             context = SSLContext.getInstance("TLS");
