@@ -7,7 +7,6 @@ import static headgate.contract.harness.Http.request;
 import static headgate.contract.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Collectors;
 import headgate.contract.harness.Contract;
 import headgate.contract.harness.Exchange;
 import headgate.contract.harness.Head;
@@ -16,6 +15,7 @@ import headgate.contract.harness.Server;
 import headgate.contract.harness.Wire;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** The gateway's own answers, reason by reason. Whichever engine runs second must give the bytes of the first. */

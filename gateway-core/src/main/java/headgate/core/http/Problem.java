@@ -41,10 +41,10 @@ public final class Problem {
         if (close) {
             sink.add("Connection", "close");
         }
-        sink.add("Proxy-Status", proxyStatus);
         if (reason.status() == 503) {
             sink.add("Retry-After", HttpRules.RETRY_AFTER_SECONDS);
         }
+        sink.add("Proxy-Status", proxyStatus);
         sink.add("X-Request-Id", requestId);
         sink.add("Content-Type", "application/problem+json");
         sink.add("Content-Length", length);

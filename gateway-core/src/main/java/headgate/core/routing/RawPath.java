@@ -80,6 +80,9 @@ final class RawPath {
 
     /** Every way that a server may read the dot segments and the hidden slashes. */
     List<List<String>> everyReading() {
+        if (!hasDots && !hasHiddenSlashes) {
+            return List.of(normalised());
+        }
         List<List<String>> readings = new ArrayList<>();
         for (RawPath spelling :
                 hasHiddenSlashes ? List.of(this, cutAt(ESCAPED_SLASH), cutAt(ANY_SLASH)) : List.of(this)) {

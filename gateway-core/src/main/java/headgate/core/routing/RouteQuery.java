@@ -1,5 +1,6 @@
 package headgate.core.routing;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,16 +23,28 @@ record RouteQuery(Set<String> methods, @Nullable String host, List<String> path,
 
     /** As a server reads it that ignores the case of methods and paths, and takes "_" in a header's name for "-". */
     RouteQuery folded() {
+        return new RouteQuery(upperCase(methods), host, lowerCase(path), headers.isEmpty() ? headers : hyphenated());
+    }
+
+    private Map<String, Set<String>> hyphenated() {
         Map<String, Set<String>> hyphenated = new HashMap<>();
         headers.forEach((name, values) -> hyphenated
                 .computeIfAbsent(name.replace('_', '-'), _ -> new HashSet<>())
                 .addAll(values));
-        Set<String> upper =
-                methods.stream().map(method -> method.toUpperCase(Locale.ROOT)).collect(Collectors.toSet());
-        return new RouteQuery(upper, host, lowerCase(path), hyphenated);
+        return hyphenated;
+    }
+
+    private static Set<String> upperCase(Set<String> methods) {
+        return methods.size() == 1
+                ? Set.of(methods.iterator().next().toUpperCase(Locale.ROOT))
+                : methods.stream()
+                        .map(method -> method.toUpperCase(Locale.ROOT))
+                        .collect(Collectors.toSet());
     }
 
     static List<String> lowerCase(List<String> names) {
-        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<String> lower = new ArrayList<>(names);
+        lower.replaceAll(name -> name.toLowerCase(Locale.ROOT));
+        return lower;
     }
 }

@@ -70,8 +70,10 @@ final class X25519 {
             KeyPair pair = boring.generateKeyPair();
             try {
                 return new KeyPair(
-                        jdkKeys.generatePublic(new X509EncodedKeySpec(pair.getPublic().getEncoded())),
-                        jdkKeys.generatePrivate(new PKCS8EncodedKeySpec(pair.getPrivate().getEncoded())));
+                        jdkKeys.generatePublic(
+                                new X509EncodedKeySpec(pair.getPublic().getEncoded())),
+                        jdkKeys.generatePrivate(
+                                new PKCS8EncodedKeySpec(pair.getPrivate().getEncoded())));
             } catch (GeneralSecurityException e) {
                 throw new ProviderException(e);
             }

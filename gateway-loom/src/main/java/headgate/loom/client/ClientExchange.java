@@ -1,6 +1,5 @@
 package headgate.loom.client;
 
-import headgate.loom.io.FieldNames;
 import headgate.core.call.Deadlines;
 import headgate.core.call.Failure;
 import headgate.core.http.Fields;
@@ -8,6 +7,7 @@ import headgate.core.http.Framing;
 import headgate.core.http.Trailers;
 import headgate.loom.io.Alarm;
 import headgate.loom.io.FieldList;
+import headgate.loom.io.FieldNames;
 import headgate.loom.io.TransferException;
 import io.undertow.server.Connectors;
 import io.undertow.server.HttpServerExchange;

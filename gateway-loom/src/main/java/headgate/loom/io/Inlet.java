@@ -254,9 +254,15 @@ public final class Inlet {
         if (room <= 0 || ended()) {
             return false;
         }
-        ByteBuffer buffer = loop.buffers.take();
-        int count = readSocket(buffer.limit(room));
-        bytes.adopt(buffer.position(0).limit(count));
+        int count;
+        if (plain && loop.isCurrent()) {
+            count = readSocket(loop.readBuffer.clear().limit(room));
+            bytes.add(loop.readBuffer.flip());
+        } else {
+            ByteBuffer buffer = loop.buffers.take();
+            count = readSocket(buffer.limit(room));
+            bytes.adopt(buffer.position(0).limit(count));
+        }
         held += count;
         if (held > UNCOUNTED && !counted) {
             counted = true;

@@ -2,6 +2,7 @@ package headgate.loom.io;
 
 import headgate.core.call.MemoryBudget;
 import headgate.core.http.WireLimits;
+import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
@@ -44,6 +45,9 @@ public final class Loop {
 
     /** Held only by a running thread, so there are about as many as cores. What a peer does not take is copied out. */
     final BufferPool bulkBuffers = new BufferPool(WireLimits.READ_AHEAD, true);
+
+    /** Only for the I/O thread. The JDK reads into a heap buffer through a direct one, which this spares. */
+    final ByteBuffer readBuffer = ByteBuffer.allocateDirect(Inlet.CAPACITY);
 
     private final WakeBatcher wakes = new WakeBatcher(this);
     final MemoryBudget memory;
