@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the JDK's TLS BoringSSL's X25519 and ECDSA signing, which are 40% of a handshake's cost in Java. The protocol
- * stays the JDK's, because the native engines end both directions when a client closes one.
+ * stays the JDK's, because Netty's native engine ends both directions when a client closes one.
  */
 @SuppressWarnings("serial") // It is never serialized.
 final class NativeCurves extends Provider {
