@@ -19,3 +19,11 @@
   stages:
     - {workers: 40, ms: 40, load: 5}
     - {at: 30, workers: 160}
+- name: rolling-restart
+  description: A third of the workers are away for 6 s in every 15, at 85% load.
+  scored: [15, 90]
+  repeat: {from: 15, every: 15}
+  stages:
+    - {workers: 36, ms: 70, sigma: 0.6, load: 0.85}
+    - {at: 15, workers: 24}
+    - {at: 21, workers: 36}

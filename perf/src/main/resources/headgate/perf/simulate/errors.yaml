@@ -27,3 +27,19 @@
   stages:
     - {workers: 40, ms: 40, load: 0.7}
     - {at: 20, errors: 0.5}
+- name: failing-and-full
+  description: A quarter of all calls fail fast while the rest overload a service that thrashes.
+  scored: [15, 60]
+  thrash: 0.25
+  errorsAre: FAILED
+  stages:
+    - {workers: 28, ms: 35, load: 0.6}
+    - {at: 15, load: 3, errors: 0.25}
+- name: short-backlog
+  description: Steady calls of 25 ms, and a 503 for any beyond a backlog of six.
+  scored: [10, 40]
+  backlog: 6
+  refusalCostMs: 5
+  stages:
+    - {workers: 10, ms: 25, sigma: 0.1, load: 0.6}
+    - {at: 10, load: 4}

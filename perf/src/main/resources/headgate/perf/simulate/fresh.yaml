@@ -1,48 +1,55 @@
 # Held out: the gradient is never tuned on these.
-- name: rolling-restart
-  description: A third of the workers are away for 6 s in every 15, at 85% load.
+- name: autoscaled
+  description: Under a load of 2.4 times its first capacity, a service gains ten workers every 15 s.
   scored: [15, 90]
-  repeat: {from: 15, every: 15}
   stages:
-    - {workers: 36, ms: 70, sigma: 0.6, load: 0.85}
-    - {at: 15, workers: 24}
-    - {at: 21, workers: 36}
-- name: cache-lost
-  description: For 30 s, slow calls go from one in twenty to one in three.
-  scored: [20, 80]
+    - {workers: 20, ms: 60, sigma: 0.6, load: 0.6}
+    - {at: 15, load: 2.4}
+    - {at: 30, workers: 30}
+    - {at: 45, workers: 40}
+    - {at: 60, workers: 50}
+    - {at: 75, workers: 60}
+- name: noisy-neighbour
+  description: For 8 s in every 20, calls take 2.2 times as long, at 75% load.
+  scored: [20, 120]
+  repeat: {from: 20, every: 20}
+  stages:
+    - {workers: 30, ms: 45, sigma: 0.45, load: 0.75}
+    - {at: 20, ms: 100}
+    - {at: 28, ms: 45}
+- name: warming-up
+  description: A service starts five times slower than it ends, and is overloaded until it is warm.
+  scored: [0, 80]
   deadline: 2
   stages:
-    - {workers: 24, ms: 8, slowMs: 160, slowShare: 0.05, sigma: 0.4, load: 0.5}
-    - {at: 20, slowShare: 0.33}
-    - {at: 50, slowShare: 0.05}
-- name: flash-crowd
-  description: Ten times capacity for 15 s, with calls of 300 ms.
-  scored: [40, 100]
-  deadline: 3
-  stages:
-    - {workers: 60, ms: 300, sigma: 0.4, load: 0.3}
-    - {at: 40, load: 10}
-    - {at: 55, load: 0.6}
-- name: failing-and-full
-  description: A quarter of all calls fail fast while the rest overload a service that thrashes.
+    - {workers: 24, ms: 200, sigma: 0.4, load: 3.5}
+    - {at: 50, ms: 40, gradually: true}
+- name: distant-and-retried
+  description: A service 30 ms away is at twice capacity, and its clients try three times.
   scored: [15, 60]
-  thrash: 0.25
-  errorsAre: FAILED
+  networkMs: 30
+  attempts: 3
+  retryMs: 200
   stages:
-    - {workers: 28, ms: 35, load: 0.6}
-    - {at: 15, load: 3, errors: 0.25}
-- name: replicas-lose-capacity
-  description: Three gateways, and a service that loses 60% of its workers.
-  scored: [20, 80]
-  replicas: 3
+    - {workers: 20, ms: 80, sigma: 0.5, load: 0.6}
+    - {at: 15, load: 2}
+- name: chats-and-embeddings
+  description: Streams of 3 s share 40 slots with quick calls, at twice capacity.
+  scored: [30, 120]
+  deadline: 2
+  kinds:
+    - {path: /chat, headFirst: true, pieces: 70, gapMs: 40}
+    - {path: /embeddings, cost: 0.4}
   stages:
-    - {workers: 75, ms: 90, sigma: 0.7, load: 0.75}
-    - {at: 30, workers: 30}
-- name: short-backlog
-  description: Steady calls of 25 ms, and a 503 for any beyond a backlog of six.
-  scored: [10, 40]
-  backlog: 6
-  refusalCostMs: 5
+    - {workers: 40, ms: 250, sigma: 0.4, load: 0.55, mix: [1, 2]}
+    - {at: 30, load: 1.9}
+- name: replicas-slow-down
+  description: Two gateways, and an overloaded service that comes to take three times as long over 40 s.
+  scored: [20, 100]
+  replicas: 2
+  deadline: 2
   stages:
-    - {workers: 10, ms: 25, sigma: 0.1, load: 0.6}
-    - {at: 10, load: 4}
+    - {workers: 48, ms: 50, sigma: 0.4, load: 0.6}
+    - {at: 10, load: 1.6}
+    - {at: 40}
+    - {at: 80, ms: 150, gradually: true}

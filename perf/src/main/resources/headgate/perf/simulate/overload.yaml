@@ -42,3 +42,11 @@
     - {workers: 100, ms: 80, load: 0.3}
     - {at: 130, load: 2, gradually: true}
     - {at: 260, load: 0.3, gradually: true}
+- name: flash-crowd
+  description: Ten times capacity for 15 s, with calls of 300 ms.
+  scored: [40, 100]
+  deadline: 3
+  stages:
+    - {workers: 60, ms: 300, sigma: 0.4, load: 0.3}
+    - {at: 40, load: 10}
+    - {at: 55, load: 0.6}

@@ -30,3 +30,11 @@
     - {workers: 20, ms: 20, load: 1.5}
     - {at: 30}
     - {at: 130, ms: 80, gradually: true}
+- name: cache-lost
+  description: For 30 s, slow calls go from one in twenty to one in three.
+  scored: [20, 80]
+  deadline: 2
+  stages:
+    - {workers: 24, ms: 8, slowMs: 160, slowShare: 0.05, sigma: 0.4, load: 0.5}
+    - {at: 20, slowShare: 0.33}
+    - {at: 50, slowShare: 0.05}

@@ -41,14 +41,20 @@ class ScoresTest {
         "short-grow, 94",
         "short-slower, 97",
         "tiny, 94",
-        "one-worker, 78",
+        "one-worker, 85",
         "thrash, 90",
         "hang, 96",
         "503-when-full, 95",
         "replicas-4, 92",
         "ever-slower, 92",
-        "token-streams, 85",
-        "tokens-and-pings, 85"
+        "five-times-slower, 92",
+        "quickly-slower, 92",
+        "token-streams, 92",
+        "tokens-and-pings, 92",
+        "tokens-grow, 80",
+        "tokens-slower, 88",
+        "slow-work, 88",
+        "late-work-abandoned, 92"
     })
     void theGradientKeepsItsScore(String scenario, double least) {
         assertThat(Contender.GRADIENT.play(named(scenario), SEED).score()).isGreaterThan(least);
@@ -68,6 +74,12 @@ class ScoresTest {
     @CsvSource({"short-noisy", "start-medium", "start-slow", "start-mix", "quiet-then-busy", "fast-failures", "pauses"})
     void theGradientShedsNothingThatTheServiceCouldTake(String scenario) {
         assertThat(Contender.GRADIENT.play(named(scenario), SEED).shedPercent()).isLessThan(0.1);
+    }
+
+    @Test
+    void aSmallErraticServiceIsNotShedForQueuesThatChanceMakes() {
+        assertThat(Contender.GRADIENT.play(named("small-noisy"), 1).shedPercent())
+                .isLessThan(1);
     }
 
     @Test

@@ -14,6 +14,8 @@ final class Open implements Phase {
     static final double INTOLERABLE = 4;
     /** So many windows at the baseline show that a service that was in doubt is healthy. */
     private static final int WINDOWS_OF_HEALTH = 5;
+    /** With fewer calls in flight than this, chance alone makes intolerable queues, and a cut sheds healthy load. */
+    private static final int CHANCE = 32;
 
     private final Surge surge;
     private double usualMean;
@@ -95,9 +97,9 @@ final class Open implements Phase {
     }
 
     private boolean isLosing(Gradient gradient, Reading reading) {
+        double intolerable = INTOLERABLE * gradient.baseline.latency().typical();
         return gradient.hasShed()
                 || gradient.isQueueOverloaded()
-                || reading.latency().typical()
-                        > INTOLERABLE * gradient.baseline.latency().typical();
+                || (reading.latency().typical() > intolerable && reading.level() > CHANCE);
     }
 }
