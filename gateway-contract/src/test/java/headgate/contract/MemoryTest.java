@@ -38,6 +38,23 @@ class MemoryTest extends Contract {
         eventually(() -> assertThat(admin.count("reason=\"memory-exhausted\"")).isEqualTo(2));
     }
 
+    @Test
+    void connectionThatOnceHadALargeHeadOutlivesAShortage() {
+        start();
+        Wire client = send(get("/", COOKIE));
+        server.take().ok("first");
+        client.response().assertOk("first");
+        client.send(get("/"));
+        Exchange second = server.take();
+
+        try (var _ = new Ballast(running.gateway())) {
+            second.ok("second");
+            client.response().assertOk("second");
+            server.answerWith("third");
+            client.fetch(get("/")).assertOk("third");
+        }
+    }
+
     @TestFactory
     Stream<DynamicTest> inputThatIsKeptIsCounted() {
         start("pools.app.on-client-disconnect: cancel");

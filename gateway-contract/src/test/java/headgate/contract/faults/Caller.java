@@ -21,6 +21,9 @@ abstract class Caller implements AutoCloseable {
     /** Stands for a response that was cut before its head. */
     static final Message NOTHING = new Message(new Head("HTTP/1.1 0", List.of()), "", List.of(), false);
 
+    /** Its last request and the outcome, which may explain what the next one meets on that connection. */
+    String previous = "nothing";
+
     private final Supplier<Wire> connector;
     private Wire wire;
     private long lastBegan;

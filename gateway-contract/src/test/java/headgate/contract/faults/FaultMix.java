@@ -86,8 +86,9 @@ final class FaultMix {
                             System.nanoTime() - exposedSince >= TIMEOUT.toNanos()))
                     .orElse("left");
             outcomes.merge(outcome, 1L, Long::sum);
+            caller.previous = plan + ": " + outcome;
         } catch (AssertionError | RuntimeException e) {
-            lies.add(plan + ": " + e);
+            lies.add(plan + ": " + e + "; after " + caller.previous);
             caller.close();
         } finally {
             underWay.remove(id);

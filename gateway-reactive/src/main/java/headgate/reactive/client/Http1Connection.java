@@ -84,6 +84,9 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
             refuse(Reason.HEAD_TOO_LARGE);
         } else if (head.decoderResult().isFailure() || protocol == null) {
             refuse(Reason.BAD_REQUEST);
+        } else if (!socket.connection.holdsInput(decoder.lineBufferBytes())) {
+            // Later, the only way to refuse it would be a close that the client does not expect.
+            refuse(Reason.MEMORY_EXHAUSTED);
         } else {
             phase = Phase.SERVING;
             socket.alarm.clear();
@@ -137,8 +140,8 @@ final class Http1Connection extends ChannelInboundHandlerAdapter {
     /** While a request is served, its head counts against its call's memory. */
     private void chargeInput() {
         long kept = switch (phase) {
-            case IDLE, HEAD -> decoder.keptBytes();
-            case SERVING, SKIPPING -> decoder.keptBeyondHead();
+            case IDLE, HEAD -> decoder.lineBufferBytes() + decoder.keptOfHead();
+            case SERVING, SKIPPING -> decoder.lineBufferBytes() + decoder.keptBeyondHead();
             case CLOSING -> 0;
         };
         if (socket.connection.holdsInput(kept)) {

@@ -58,9 +58,14 @@ final class RequestDecoder extends HttpRequestDecoder {
         return begun;
     }
 
-    /** What is kept of an unfinished head, and the parser's line buffer, which never shrinks. */
-    long keptBytes() {
-        return (begun ? 2L * headBytes + actualReadableBytes() : 0) + (largestHead > SMALL_HEAD ? largestHead : 0);
+    /** The parser's line buffer, which never shrinks. */
+    long lineBufferBytes() {
+        return largestHead > SMALL_HEAD ? largestHead : 0;
+    }
+
+    /** What is kept of an unfinished head. */
+    long keptOfHead() {
+        return begun ? 2L * headBytes + actualReadableBytes() : 0;
     }
 
     /** While a request is served: what is kept of its trailers, or of the input behind it. */
