@@ -42,6 +42,10 @@ public final class Traffic {
         return new Arrival(now(), stage == Stage.REFUSING);
     }
 
+    public long callsStarted() {
+        return callsStarted.sum();
+    }
+
     /** Never 0 while a call is open, since the ends are read first. */
     public int calls() {
         long ended = callsEnded.sum();

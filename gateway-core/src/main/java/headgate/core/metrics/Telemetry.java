@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class Telemetry implements Observers, AutoCloseable {
 
     private final AccessLog accessLog = new AccessLog();
     private final History history = new History();
+    private final SamplePace pace = new SamplePace();
     private final RefusalSummary summary = new RefusalSummary();
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("headgate-telemetry").daemon().factory());
@@ -64,13 +66,18 @@ public final class Telemetry implements Observers, AutoCloseable {
 
     /** Starts sampling each second, for the history and the log's summary of refusals. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures, and ends with the executor.
-    public void watch(Supplier<GatewayStatus> status) {
-        sampler.scheduleWithFixedDelay(() -> sample(status), 1, 1, SECONDS);
+    public void watch(Supplier<GatewayStatus> status, LongSupplier callsStarted) {
+        sampler.scheduleWithFixedDelay(() -> sample(status, callsStarted.getAsLong()), 1, 1, SECONDS);
     }
 
-    private void sample(Supplier<GatewayStatus> source) {
+    private void sample(Supplier<GatewayStatus> source, long callsStarted) {
+        if (!pace.isDue(callsStarted)) {
+            sampledNanos = System.nanoTime();
+            return;
+        }
         try {
             GatewayStatus status = source.get();
+            pace.sampled(status.pools().size(), status.calls());
             Map<String, Activity> byPool = new HashMap<>();
             for (RouteMeters route : meters.all()) {
                 Activity recent = route.takeActivity();

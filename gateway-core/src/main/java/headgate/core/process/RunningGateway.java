@@ -60,7 +60,7 @@ public final class RunningGateway implements AutoCloseable {
                 new Gateway(source, config, new Dependencies(telemetry, System::nanoTime, NameLookup.SYSTEM, store));
         gateway = started;
         closers.push(gateway::close);
-        telemetry.watch(gateway::status);
+        telemetry.watch(gateway::status, gateway.traffic()::callsStarted);
         admin = bind("--admin or `admin:`", config::admin, () -> AdminPort.start(started, telemetry));
         closers.push(admin::close);
         String listenKeys = config.listeners().size() == 1 ? "--listen or `listen:`" : "`listen:`";

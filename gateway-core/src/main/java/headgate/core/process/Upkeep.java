@@ -9,9 +9,9 @@ import headgate.core.upstream.PoolUpkeep;
 import java.lang.System.Logger.Level;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The gateway's background work: watching its files, and keeping its pools' health and addresses current. */
 final class Upkeep implements AutoCloseable {
@@ -20,14 +20,17 @@ final class Upkeep implements AutoCloseable {
     private static final Duration POOLS_EVERY = Duration.ofMillis(50);
 
     /** Two threads, since a reload may wait for a name lookup, and health checks must not. */
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+    private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             2, Thread.ofPlatform().daemon().name("headgate-upkeep-", 0).factory());
 
     Upkeep(Gateway gateway) {
+        threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         PoolUpkeep pools = new PoolUpkeep();
         threads.execute(() -> fitToProcess(gateway));
-        repeat(POOLS_EVERY, () -> pools.tick(gateway.pools(), gateway.traffic().now()));
-        repeat(WATCH_EVERY, gateway::reloadIfChanged);
+        repeat(
+                () -> pools.tick(gateway.pools(), gateway.traffic().now()),
+                () -> pools.hasSchedules() ? POOLS_EVERY : WATCH_EVERY);
+        repeat(gateway::reloadIfChanged, () -> WATCH_EVERY);
     }
 
     /** Not at the start itself, which would wait for JMX to load. */
@@ -56,16 +59,21 @@ final class Upkeep implements AutoCloseable {
         }
     }
 
+    private void repeat(Runnable work, Supplier<Duration> pause) {
+        repeatAfter(Duration.ZERO, work, pause);
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures, and ends with the executor.
-    private void repeat(Duration every, Runnable work) {
-        Runnable guarded = () -> {
+    private void repeatAfter(Duration delay, Runnable work, Supplier<Duration> pause) {
+        Runnable round = () -> {
             try {
                 work.run();
             } catch (RuntimeException e) {
                 LOG.log(Level.ERROR, "Background work failed, and will be tried again", e);
             }
+            repeatAfter(pause.get(), work, pause);
         };
-        threads.scheduleWithFixedDelay(guarded, 0, every.toMillis(), TimeUnit.MILLISECONDS);
+        threads.schedule(round, delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override

@@ -85,6 +85,11 @@ public final class PoolUpkeep {
         }
     }
 
+    /** False if no pool needs upkeep, so that a tick only looks for a reload. */
+    public boolean hasSchedules() {
+        return !schedules.isEmpty();
+    }
+
     private void follow(Collection<ServerPool> pools, long now) {
         Map<ServerPool, Schedule> before = new HashMap<>();
         schedules.forEach(schedule -> before.put(schedule.pool, schedule));
